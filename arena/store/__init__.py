@@ -1,0 +1,1 @@
+"""The run folder: its manifest, its Parquet shards, and reading them back."""

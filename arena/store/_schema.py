@@ -1,0 +1,43 @@
+"""The columns of a run's two tables. Lists are in seat order, and seat 0 moves first."""
+
+import pyarrow as pa
+
+GAMES = pa.schema(
+    [
+        ("game", pa.string()),  # 16 hex digits
+        ("seed", pa.int64()),
+        ("deal", pa.int64()),
+        ("hash", pa.string()),  # 16 hex digits
+        ("ending", pa.string()),  # out, stalled or forfeit
+        ("bots", pa.list_(pa.string())),
+        ("scores", pa.list_(pa.int32())),  # final, adjustments included
+        ("places", pa.list_(pa.int8())),  # 1 is first, ties share a place, a forfeiter is last
+        ("bingos", pa.list_(pa.int32())),
+        ("turns", pa.list_(pa.int32())),
+        ("think_us", pa.list_(pa.int64())),  # summed over the seat's turns
+        ("faults", pa.list_(pa.int32())),
+        ("swaps", pa.list_(pa.int32())),
+        ("racks", pa.list_(pa.string())),  # at the end
+        ("adjustments", pa.list_(pa.int32())),
+        ("tiles", pa.int32()),  # on the board at the end
+        ("best_play", pa.int32()),  # the highest score of one move
+        ("forfeit_seat", pa.int8()),  # null unless the ending is forfeit
+        ("forfeit_reason", pa.string()),  # likewise
+    ]
+)
+
+MOVES = pa.schema(
+    [
+        ("game", pa.string()),
+        ("turn", pa.int32()),
+        ("seat", pa.int8()),
+        ("rack", pa.string()),  # before the move
+        ("move", pa.string()),
+        ("words", pa.list_(pa.string())),  # the main word first
+        ("score", pa.int32()),
+        ("drawn", pa.string()),
+        ("think_us", pa.int64()),
+        ("fault", pa.string()),  # null, or "kind: reason", one line for each fault of the turn
+        ("notes", pa.string()),  # null, or a JSON object
+    ]
+)

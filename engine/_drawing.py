@@ -1,0 +1,24 @@
+"""A board as plain text."""
+
+from string import ascii_uppercase
+
+from engine._legality import Grid
+from engine._rules import Rules
+
+# Marks rather than the rule file's letters, which could be taken for tiles.
+MARKS = {"T": "=", "D": "-", "t": '"', "d": "'", "x": "+", "#": "#", ".": "."}
+LEGEND = "= word x3   - word x2   \" letter x3   ' letter x2   + crossing   # wall   * start"
+
+
+def mark(rules: Rules, row: int, column: int) -> str:
+    """What an empty square looks like."""
+    kind = rules.board[row][column]
+    return "*" if (row, column) == rules.start and kind == "." else MARKS[kind]
+
+
+def draw_board(rules: Rules, grid: Grid) -> str:
+    lines = ["   " + " ".join(ascii_uppercase[: rules.columns])]
+    for row, squares in enumerate(grid):
+        cells = (s if s.isalpha() else mark(rules, row, column) for column, s in enumerate(squares))
+        lines.append(f"{row + 1:2} " + " ".join(cells))
+    return "\n".join(lines)

@@ -1,0 +1,156 @@
+"""A position: the board, the racks as far as they are known, and the scores."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import _legality
+from engine._cgp import read_cgp, write_cgp
+from engine._drawing import draw_board
+from engine._kernels.board import force_play
+from engine._kernels.layout import EQUITY_UNIT, REFUSED, Array
+from engine._kernels.turn import judge_move
+from engine._leaves import LeaveValues
+from engine._lexicon import Lexicon
+from engine._move import Move, pack, play_at, unpack
+from engine._plays import Plays
+from engine._rules import RACK_SIZE, Rules
+from engine._search import every_play, top_plays
+from engine._state import fill_bag, new_state, read_board
+from engine.errors import IllegalMove
+
+RulesSource = Rules | str | os.PathLike[str]
+LexiconSource = Lexicon | str | os.PathLike[str]
+
+
+class Position:
+    """A moment in a game. Get one from `Position.from_cgp`; a `Game` is one that can move on."""
+
+    rules: Rules
+    """The rule set."""
+    lexicon: Lexicon
+    """The word list."""
+    players: int
+    """How many seats there are."""
+
+    def __init__(self, _rules: Rules, _lexicon: Lexicon, _state: Array, _players: int, /) -> None:
+        self.rules = _rules
+        self.lexicon = _lexicon
+        self.players = _players
+        self._state = _state
+        self._tables = _lexicon._tables
+
+    @staticmethod
+    def from_cgp(
+        cgp: str, rules: RulesSource = "lexeme", lexicon: LexiconSource = "enable"
+    ) -> Position:
+        """Read CGP. The mover gets seat 0. Words on the board need not be in the list."""
+        lexicon = Lexicon.load(lexicon)
+        rules = Rules.load(rules, lexicon)
+        fields = read_cgp(cgp, rules)
+        players = len(fields.racks)
+        state = new_state(rules, lexicon.hash, players)
+        for row, squares in enumerate(fields.grid):
+            for column, tile in enumerate(squares):
+                if tile != ".":
+                    single = play_at(row, column, False, tile)
+                    force_play(state, lexicon._tables, single._code, single._span)
+        state["racks"][0, :players] = [pack(rack) for rack in fields.racks]
+        state["scores"][0, :players] = fields.scores
+        state["stalled"] = fields.stalled
+        fill_bag(state, fields.unplaced)
+        return Position(rules, lexicon, state, players)
+
+    @property
+    def board(self) -> NDArray[np.str_]:
+        """A fresh array of characters: `.` empty, `#` a wall, lower case for a blank."""
+        board: NDArray[np.str_] = read_board(self._state, self.rules)
+        return board
+
+    @property
+    def mover(self) -> int:
+        """The seat whose turn it is."""
+        return int(self._state["mover"][0])
+
+    @property
+    def racks(self) -> tuple[str, ...]:
+        """Each seat's tiles, sorted, with `?` for a blank. Empty where unknown."""
+        return tuple(map(unpack, self._state["racks"][0, : self.players].tolist()))
+
+    @property
+    def rack(self) -> str:
+        """The mover's tiles."""
+        return unpack(int(self._state["racks"][0, self.mover]))
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's points."""
+        return tuple(self._state["scores"][0, : self.players].tolist())
+
+    @property
+    def stalled(self) -> int:
+        """How many turns in a row count toward a stalled ending."""
+        return int(self._state["stalled"][0])
+
+    @property
+    def bag_size(self) -> int:
+        """How many tiles are in the bag, taking unknown racks to be as full as they can be."""
+        return max(0, int(self._state["bag_size"][0]) - RACK_SIZE * self.racks.count(""))
+
+    def cgp(self) -> str:
+        """The position as CGP, with every known rack."""
+        return self._cgp(self.racks, self.mover)
+
+    def _cgp(self, racks: Sequence[str], first: int) -> str:
+        racks, scores = [*racks[first:], *racks[:first]], self.scores
+        return write_cgp(self.board.tolist(), racks, scores[first:] + scores[:first], self.stalled)
+
+    def plays(self) -> Plays:
+        """Every legal play for the mover, best first."""
+        return every_play(self._state, self._tables, self.mover)
+
+    def top(self, k: int = 1, leaves: LeaveValues | None = None) -> list[Move]:
+        """The mover's best `k` plays by score, or by score plus the value of the tiles kept."""
+        return top_plays(self._state, self._tables, self.mover, k, leaves)
+
+    def parse(self, move: Move | str) -> Move:
+        """Return the move in its standard form with its score, or raise `IllegalMove`."""
+        return self._parse(move, self.mover)
+
+    def words(self, move: Move | str) -> list[str]:
+        """The words that a move would form, the main word first, legal or not."""
+        grid = self.board.tolist()
+        return _legality.words_formed(_legality.fit(_notation(move), grid), grid)
+
+    def _parse(self, written: object, seat: int) -> Move:
+        grid = self.board.tolist()
+        move = _legality.fit(_notation(written), grid)
+        move.score = judge_move(self._state, self._tables, seat, move._code, move._span)
+        if move.score == REFUSED:
+            rack = self.racks[seat]
+            reasons = _legality.faults(move, grid, rack, self.bag_size, self.rules, self.lexicon)
+            raise IllegalMove(f"{move} is refused: {' Also, '.join(reasons)}")
+        move._equity = move.score * EQUITY_UNIT
+        return move
+
+    def __str__(self) -> str:
+        return self._draw(self.racks)
+
+    def _draw(self, racks: Sequence[str]) -> str:
+        lines = [draw_board(self.rules, self.board.tolist()), ""]
+        for seat, (rack, score) in enumerate(zip(racks, self.scores, strict=True)):
+            lines.append(f"{'>' if seat == self.mover else ' '} seat {seat} {score:5}  {rack}")
+        return "\n".join([*map(str.rstrip, lines), f"  bag {self.bag_size}"])
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.rules.name} {self.cgp()}>"
+
+
+def _notation(move: object) -> str:
+    if not isinstance(move, Move | str):
+        raise IllegalMove(f"expected a Move or its notation, not {type(move).__name__}.")
+    return str(move)

@@ -1,0 +1,74 @@
+"""The `arena` command.
+
+Each command imports what it needs inside its function, so that `--help` answers at once.
+"""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from arena.errors import RunError
+from engine.errors import InputError
+
+# Each command's name, and the module that has a function of that name.
+_COMMANDS = {
+    "init": "_start",
+    "run": "_play",
+    "resume": "_play",
+    "rate": "_results",
+    "report": "_report",
+    "replay": "_replay",
+    "verify": "_results",
+    "moves": "_moves",
+    "bots": "_start",
+    "rules": "_rules",
+    "train": "_train",
+    "bench": "_bench",
+    "selfcheck": "_selfcheck",
+}
+
+_HELP = """Play seeded crossword tile games between bots, log every move, and rate the bots.
+
+Example: arena init my_arena && arena run my_arena/arena.yaml
+"""
+
+
+def _app() -> typer.Typer:
+    app = typer.Typer(
+        help=_HELP,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, module in _COMMANDS.items():
+        try:  # TEMPORARY
+            app.command(name)(getattr(import_module(f"{__name__}.{module}"), name))
+        except ModuleNotFoundError:  # TEMPORARY
+            pass  # TEMPORARY
+    return app
+
+
+def main() -> None:
+    """Run the command line. Exits 2 for bad input, 1 for a failure and 130 after Ctrl-C."""
+    logger = logging.getLogger("arena")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        _app()(prog_name="arena")
+    except (InputError, RunError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        print(f"{error.filename or 'arena'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,41 @@
+"""Options and output that several commands have in common."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")]
+RulesOption = Annotated[
+    str, typer.Option("--rules", metavar="R", help="lexeme, lexio, classic, or a rule file.")
+]
+LexiconOption = Annotated[
+    str, typer.Option("--lexicon", metavar="L", help="enable, or the path of a word list.")
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Backend = Annotated[
+    str | None,
+    typer.Option("--backend", metavar="ray|local", help="Where games run. The default is ray."),
+]
+Workers = Annotated[
+    str | None,
+    typer.Option("--workers", metavar="N", help="Games at a time. The default is one a core."),
+]
+Address = Annotated[
+    str | None, typer.Option("--address", metavar="HOST:PORT", help="Join this Ray cluster.")
+]
+
+
+def console() -> "Console":
+    """Standard output, where no text is taken for markup."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False))

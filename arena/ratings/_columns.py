@@ -38,22 +38,27 @@ def slices(games: pa.Table) -> Iterator[tuple[slice, pa.Table]]:
 
 def seat_count(games: pa.Table) -> int:
     """The seats at each table of at least one game."""
-    sizes = pc.min_max(pc.list_value_length(games["bots"])).as_py()
-    if sizes["min"] != sizes["max"]:
-        raise InputError(
-            f"games of {sizes['min']} and of {sizes['max']} players cannot be rated together"
-        )
-    return int(sizes["min"])
+    found = (pc.unique(pc.list_value_length(part["bots"])).to_pylist() for _, part in slices(games))
+    sizes: set[int] = set().union(*found)
+    if len(sizes) > 1:
+        raise InputError(f"games of {min(sizes)} and {max(sizes)} players cannot be rated together")
+    return sizes.pop()
 
 
 def by_seat(games: pa.Table, column: str) -> Integers:
     """A list column, with a row a game and a column a seat."""
-    return np.asarray(pc.list_flatten(games[column]).to_numpy()).reshape(games.num_rows, -1)
+    return _joined([chunk.flatten() for chunk in games[column].chunks]).reshape(games.num_rows, -1)
+
+
+def _joined(chunks: list[pa.Array]) -> Integers:
+    # Arrow's allocator would keep the memory of a joined copy long after its use.
+    return np.concatenate([chunk.to_numpy() for chunk in chunks])
 
 
 def bot_names(games: pa.Table) -> list[str]:
     """The bots that played, sorted so that their numbers do not depend on the order of rows."""
-    return sorted(pc.unique(pc.list_flatten(games["bots"])).to_pylist())
+    found = (pc.unique(pc.list_flatten(part["bots"])).to_pylist() for _, part in slices(games))
+    return sorted(set().union(*found))
 
 
 def seated(games: pa.Table, names: list[str]) -> Integers:
@@ -68,11 +73,14 @@ def seated(games: pa.Table, names: list[str]) -> Integers:
 
 def deal_numbers(games: pa.Table) -> Integers:
     """Number each game's (seed, deal) from 0, in order of seed and then of deal."""
-    keys = games["deal"].to_numpy(), games["seed"].to_numpy()
+    keys = [_joined(games["deal"].chunks)]
+    seeds = pc.min_max(games["seed"]).as_py()
+    if seeds["min"] != seeds["max"]:
+        keys.append(_joined(games["seed"].chunks))
     order = np.lexsort(keys)
     starts = np.zeros(len(order), bool)
-    for key in keys:
-        ordered = key[order]
+    while keys:
+        ordered = keys.pop()[order]
         starts[1:] |= ordered[1:] != ordered[:-1]
     numbers = np.empty(len(order), np.int32)
     numbers[order] = np.cumsum(starts, dtype=np.int32)

@@ -11,6 +11,7 @@ from arena.ratings._text import (
     Column,
     count,
     duration,
+    fits,
     interval,
     listing,
     number,
@@ -97,27 +98,34 @@ def _pairs_to_show(standings: Standings) -> list[HeadToHead]:
 def _print_pairs(pairs: list[HeadToHead], console: Console) -> None:
     decimals = _elo_decimals(pair.elo for pair in pairs)
     to_settle = [Column("Games to settle", [_to_settle(pair) for pair in pairs])]
-    print_table(
-        console,
+    names = [
+        Column("Bot", [pair.first for pair in pairs], left=True),
+        Column("Against", [pair.second for pair in pairs], left=True),
+    ]
+    sections = [
         [
-            Column("Bot", [pair.first for pair in pairs], left=True),
-            Column("Against", [pair.second for pair in pairs], left=True),
+            Column("Elo", [signed(pair.elo.value, decimals) for pair in pairs]),
+            Column("", [f"({interval(p.elo, decimals, sign='+')})" for p in pairs], left=True),
         ],
+        [Column("P(stronger)", [_chance(pair.p_stronger) for pair in pairs])],
+        *([] if all(pair.settled for pair in pairs) else [to_settle]),
         [
-            [
-                Column("Elo", [signed(pair.elo.value, decimals) for pair in pairs]),
-                Column("", [f"({interval(p.elo, decimals, sign='+')})" for p in pairs], left=True),
-            ],
-            [Column("P(stronger)", [_chance(pair.p_stronger) for pair in pairs])],
-            *([] if all(pair.settled for pair in pairs) else [to_settle]),
-            [
-                Column("Wins", [percent(pair.win_rate.value) for pair in pairs]),
-                Column("", [f"({interval(p.win_rate, 1, scale=100)})" for p in pairs], left=True),
-                Column("Spread", [signed(p.spread.value if p.spread else None, 1) for p in pairs]),
-                Column("", [_spread_range(pair.spread) for pair in pairs], left=True),
-            ],
+            Column("Wins", [percent(pair.win_rate.value) for pair in pairs]),
+            Column("", [f"({interval(p.win_rate, 1, scale=100)})" for p in pairs], left=True),
+            Column("Spread", [signed(p.spread.value if p.spread else None, 1) for p in pairs]),
+            Column("", [_spread_range(pair.spread) for pair in pairs], left=True),
         ],
-    )
+    ]
+    if not all(fits(console, names + section) for section in sections):
+        # Long names go one above the other, with the figures beside the second.
+        lines = [line for pair in pairs for line in (pair.first, f"  v {pair.second}")]
+        names = [Column("Bots", lines, left=True)]
+        sections = [[_double_spaced(column) for column in section] for section in sections]
+    print_table(console, names, sections)
+
+
+def _double_spaced(column: Column) -> Column:
+    return column._replace(cells=[line for cell in column.cells for line in ("", cell)])
 
 
 def _chance(chance: float) -> str:

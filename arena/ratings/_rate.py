@@ -104,7 +104,7 @@ def _rating(name: str, elo: Estimate, total: Mapping[str, float], seats: int) ->
         mean_score=total["score"] / scored if scored else None,
         mean_spread=total["leads"] / (seats - 1) / scored if scored else None,
         bingos_per_game=total["bingos"] / scored if scored else None,
-        seconds_per_move=total["think_us"] / 1e6 / total["turns"] if total["turns"] else None,
+        seconds_per_move=total["think_us"] / total["turns"] / 1e6 if total["turns"] else None,
         faults=int(total["faults"]),
         forfeits=int(total["forfeits"]),
     )

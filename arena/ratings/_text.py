@@ -84,17 +84,17 @@ def print_note(console: Console, text: str, style: str = "") -> None:
     console.print(Text("\n".join(lines), style), soft_wrap=True)
 
 
+def fits(console: Console, columns: list[Column], gap: int = 2) -> bool:
+    return sum(column.width + gap for column in columns) - gap <= console.width
+
+
 def print_table(console: Console, keys: list[Column], sections: list[list[Column]]) -> None:
     """Print one table if it fits, or else several, each led by `keys`. A section stays whole."""
-
-    def fits(columns: list[Column], gap: int) -> bool:
-        return sum(column.width + gap for column in columns) - gap <= console.width
-
     # Close the columns up if that saves splitting the table.
-    least_gap = 1 if fits([*keys, *chain(*sections)], 1) else 2
+    least_gap = 1 if fits(console, [*keys, *chain(*sections)], 1) else 2
     tables = [keys + sections[0]]
     for section in sections[1:]:
-        if fits(tables[-1] + section, least_gap):
+        if fits(console, tables[-1] + section, least_gap):
             tables[-1] += section
         else:
             tables.append(keys + section)
@@ -105,7 +105,7 @@ def print_table(console: Console, keys: list[Column], sections: list[list[Column
             [_pad(text, width, column.left) for text in (column.heading, *column.cells)]
             for column, width in ((column, column.width) for column in columns)
         ]
-        gap = "  " if fits(columns, 2) else " "
+        gap = "  " if fits(console, columns, 2) else " "
         heading, *rows = (gap.join(cells).rstrip() for cells in zip(*padded, strict=True))
         console.print(Text(heading, "bold"), soft_wrap=True)
         console.print(Text("\n".join(rows)), soft_wrap=True)

@@ -74,7 +74,7 @@ class Sprt:
         if self.verdict == "undecided":
             return (
                 f"Undecided {games}: it takes more to tell whether {first_name} is "
-                f"{self._elo0:+g} or {self._elo1:+g} Elo against {second_name} ({measured})."
+                f"{self._elo0:g} or {self._elo1:g} Elo above {second_name} ({measured})."
             )
         return f"{first_name} is {self._claim()} {second_name}: {outcome} {games} ({measured})."
 

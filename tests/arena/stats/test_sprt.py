@@ -28,7 +28,7 @@ def test_stops_at_the_bound_and_ignores_later_pairs():
 
 
 def test_h0_claims_only_that_the_gain_is_not_there():
-    assert "new is not as much as 10 Elo stronger" in run([0, 2, 4]).sentence("new", "old")
+    assert "new is not as much as 10 Elo stronger" in run([0, 2, 2, 2, 2, 4]).sentence("new", "old")
     assert "new is weaker than old" in run([0, 0, 4], -10, 0).sentence("new", "old")
 
 

@@ -130,7 +130,7 @@ ORDINARY = [
     ("6 bots", Field(SIX, 100), 1000),
     ("6 bots, pairings correlated positively", Field(SIX, 100, luck=0.1, form=0.5), 1000),
     ("6 bots", Field(SIX, 10_000), 300),
-    ("30 bots", Field(range(0, 900, 30), 100), 200),
+    ("30 bots", Field(range(0, 900, 30), 100), 1200),
     ("3 seats, 4 bots", Field(FOUR, 100, seats=3), 1000),
     ("4 seats, 4 bots", Field(FOUR, 100, seats=4), 2000),
     ("4 seats, 4 bots", Field(FOUR, 10_000, seats=4), 600),

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from engine._legality import Grid
 from engine._rules import RACK_SIZE, Rules, square_name
-from engine._state import check_players
 from engine.errors import InputError
 
 _MAX_LENGTH = 10_000
@@ -34,7 +33,7 @@ def read_cgp(text: str, rules: Rules) -> Fields:
         raise InputError(f"expected `opcode value;` after the position, not {parts[4][:30]!r}.")
     grid = _read_board(parts[0], rules)
     racks = [_read_rack(rack) for rack in parts[1].split("/")]
-    check_players(rules, len(racks))
+    rules._check_players(len(racks))
     scores = parts[2].split("/")
     if len(scores) != len(racks) or not all(re.fullmatch(r"-?[0-9]{1,9}", s) for s in scores):
         raise InputError(f"expected {len(racks)} whole scores joined by /, not {parts[2][:30]!r}.")

@@ -122,6 +122,9 @@ class Move:
             if tile != "."
         )
 
+    def _scored(self, score: int) -> Move:
+        return Move(self._code, self._span, score, score * EQUITY_UNIT)
+
     def _pattern(self) -> str:
         tiles = iter(self.tiles)
         offsets = range(self._span.bit_length() - 1)

@@ -12,6 +12,8 @@ from string import ascii_uppercase
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from engine.errors import InputError
+
 if TYPE_CHECKING:
     from engine._lexicon import Lexicon
 
@@ -117,6 +119,12 @@ class Rules:
         """How many stalled turns in a row end a game with this many seats."""
         after, per_player, _ = self._ending
         return after * players if per_player else after
+
+    def _check_players(self, players: int) -> None:
+        low, high = self.players
+        if not low <= players <= high:
+            seats = str(low) if low == high else f"{low} to {high}"
+            raise InputError(f"{self.name} is for {seats} players, not {players}.")
 
     def swap_limit(self, bag_size: int) -> int:
         """The most tiles that may be swapped with this many in the bag."""

@@ -9,7 +9,6 @@ from engine._kernels import layout
 from engine._kernels.layout import SIDE, Array
 from engine._move import TILE_CODES
 from engine._rules import Rules
-from engine.errors import InputError
 
 _LETTER_MULTIPLIERS = {"d": 2, "t": 3}
 _WORD_MULTIPLIERS = {"D": 2, "T": 3, "x": layout.CROSSING}
@@ -30,16 +29,9 @@ def clone(state: Array) -> Array:
     return np.frombuffer(bytearray(state.base), layout.STATE)
 
 
-def check_players(rules: Rules, players: int) -> None:
-    low, high = rules.players
-    if not low <= players <= high:
-        seats = str(low) if low == high else f"{low} to {high}"
-        raise InputError(f"{rules.name} is for {seats} players, not {players}.")
-
-
 def new_state(rules: Rules, lexicon_hash: str, players: int) -> Array:
     """An empty board, empty racks, and the whole set in the bag in sorted order."""
-    check_players(rules, players)
+    rules._check_players(players)
     return clone(_empty_state(rules, lexicon_hash, players))
 
 

@@ -1,0 +1,1 @@
+"""Carrying games to runners and results back."""

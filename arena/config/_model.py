@@ -1,0 +1,82 @@
+"""The keys of a config file, with their types and ranges."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from engine._reading.fields import Real, Section, Text, Whole, fold, one_of, typed
+
+MAX_GAMES = 10**9
+MAX_WORKERS = 10_000
+MAX_MOVE_TIME = 86_400
+
+
+def _listed(value: object) -> object:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+def _mapping(value: object) -> object:
+    return {} if value is None else typed(value)
+
+
+def _no_limit(value: object) -> object:
+    return None if fold(value) == "none" else value
+
+
+def _entry(value: object) -> object:
+    if isinstance(value, dict) and len(value) == 1:
+        ((key, inner),) = value.items()
+        if str(key).endswith(".py") and isinstance(inner, str):  # `bot.py: MyBot`, with a space
+            return {"use": f"{key}:{inner}"}
+    return {"use": value} if isinstance(value, str | int) else value
+
+
+def _command(value: object) -> object:
+    if isinstance(value, str) and " " in value.strip():
+        raise ValueError(f"write the command as a list, such as [{', '.join(value.split())}].")
+    return _listed(value)
+
+
+_Seconds = Annotated[Real, Field(gt=0, le=MAX_MOVE_TIME)]
+_MoveTime = Annotated[_Seconds | None, BeforeValidator(_no_limit)]
+_Texts = Annotated[list[Text], BeforeValidator(_listed)]
+_Chance = Annotated[Real, Field(gt=0, lt=0.5)]
+_Elo = Annotated[Real, Field(ge=-1000, le=1000)]
+
+
+class BotFile(Section):
+    name: Text = ""
+    use: Text = ""
+    command: Annotated[list[Text], BeforeValidator(_command)] = Field(default_factory=list)
+    params: Annotated[dict[str, Any], BeforeValidator(_mapping)] = Field(default_factory=dict)
+    sweep: Annotated[dict[str, Any], BeforeValidator(_mapping)] = Field(default_factory=dict)
+    files: _Texts = Field(default_factory=list)
+    move_time: _MoveTime = None
+
+
+class SprtFile(Section):
+    elo0: _Elo = 0
+    elo1: _Elo = 10
+    alpha: _Chance = 0.05
+    beta: _Chance = 0.05
+
+
+class ConfigFile(Section):
+    name: Text = ""
+    rules: Text = "lexeme"
+    lexicon: Text = "enable"
+    seed: Annotated[Whole, Field(ge=-(2**63), lt=2**63)] = 1
+    format: Annotated[str, one_of("round_robin", "gauntlet", "sprt", "self_play")] = "round_robin"
+    games: Annotated[Whole, Field(ge=1, le=MAX_GAMES)] = 2000
+    players: Whole = 2
+    move_time: _MoveTime = 10
+    bots: Annotated[list[Annotated[BotFile, BeforeValidator(_entry)]], BeforeValidator(_listed)] = (
+        Field(default_factory=list)
+    )
+    candidates: _Texts = Field(default_factory=list)
+    sprt: SprtFile | None = None
+    check: Annotated[Real, Field(ge=0, le=1)] = 0
+    memory_mb: Annotated[Whole, Field(ge=200)] | None = None
+    backend: Annotated[str, one_of("ray", "local")] = "ray"
+    workers: Annotated[Whole, Field(ge=1, le=MAX_WORKERS)] | None = None
+    address: Text | None = None

@@ -1,0 +1,86 @@
+"""Trying each bot once before a run, so that a broken one is reported as bad input.
+
+A user's code may print, exit, crash or hang, so it is tried in a process of its own.
+"""
+
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import chdir, redirect_stdout
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from arena.config._config import Config
+from arena.config._entry import Entry
+from arena.runner._job import START_UP_SECONDS, user_path
+from arena.runner._processes import ProcessGroup, describe_exit, spawn
+from engine._lexicon import Lexicon
+from engine._rules import Rules
+from engine.errors import InputError
+
+_OWN_PACKAGES = [str(Path(__file__).parents[2] / name) for name in ("arena", "bots", "engine")]
+
+
+def check_bots(config: Config, in_process: bool) -> None:
+    """Raise `InputError` for the first bot that cannot be made."""
+    setting = (config.folder, config.rules, config.lexicon)
+    foreign = []
+    for entry in config.entries:
+        origin = entry.origin(config.folder)
+        if not (in_process or (origin and origin.built_in)):
+            foreign.append(entry)
+            continue
+        with chdir(config.folder), redirect_stdout(sys.stderr):
+            problem = _try(entry, *setting)
+        if problem:
+            raise config.bot_error(entry.name, problem)
+    if foreign:
+        _check_apart(config, foreign)
+
+
+def _check_apart(config: Config, entries: Sequence[Entry]) -> None:
+    process, link = spawn(__name__, quiet=True)
+    with link, ProcessGroup(process.pid):
+        link.send((user_path(), entries, config.folder, config.rules, config.lexicon))
+        link.recv()  # the engine has loaded, so the time from here on is the bots'
+        for entry in entries:
+            try:
+                answered = link.poll(START_UP_SECONDS if entry.move_time else None)
+                problem = link.recv() if answered else f"did not start in {START_UP_SECONDS} s."
+            except (EOFError, OSError):
+                problem = f"its process {describe_exit(process.wait())} while it was starting."
+            if problem:
+                break
+    process.wait()
+    if problem:
+        raise config.bot_error(entry.name, problem)
+
+
+def serve(link: Connection) -> None:
+    path, entries, folder, rules, lexicon = link.recv()
+    import engine._view  # noqa: F401
+
+    sys.path += path
+    os.chdir(folder)
+    link.send(None)
+    for entry in entries:
+        link.send(_try(entry, folder, rules, lexicon))
+
+
+def _try(entry: Entry, folder: Path, rules: Rules, lexicon: Lexicon) -> str:
+    """What went wrong in making the bot, or nothing."""
+    try:
+        bot = entry.build(folder, rules, lexicon)
+    except InputError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:
+        if entry.command:
+            return f"{error}. Run the command by hand to see why."
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [f for f in frames if not f.filename.startswith((*_OWN_PACKAGES, "<"))]
+        where = f" (at {theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
+        return f"failed to start: {type(error).__name__}: {error}{where}"
+    if entry.command:
+        bot.close()  # type: ignore[attr-defined]
+    return ""

@@ -1,0 +1,1 @@
+"""Playing games under watch. Faults are handled here, once, for every backend."""

@@ -1,0 +1,133 @@
+"""Writing a run: its folder, its lock, mending it after a kill, and adding games."""
+
+import gzip
+import re
+import shutil
+import time
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from arena.store import _manifest, _shards
+from arena.store._run import WORDS
+from arena.store._shards import DamagedShard
+from arena.tournament._schedule import ids_as_numbers
+from engine._cache import atomic_write
+from engine._lexicon import ENABLE_HASH, Lexicon
+from engine.errors import InputError
+
+SHARD_SECONDS = 2
+_SHARD_GAMES = 20_000
+_LOCK = ".lock"
+
+
+def new_folder(name: str) -> Path:
+    """Make a folder under `runs` that no other run has."""
+    safe = re.sub(r"[^\w.-]+", "_", name).strip(".")[:60]
+    stem = f"{safe or 'run'}-{datetime.now():%Y%m%d-%H%M%S}"
+    Path("runs").mkdir(exist_ok=True)
+    for attempt in count(1):
+        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            path.mkdir()
+        except FileExistsError:
+            continue
+        return path
+    raise AssertionError
+
+
+def lock_run(path: Path) -> FileLock:
+    """Take the lock that every writer needs. The system drops it when its holder dies."""
+    lock = FileLock(path.absolute() / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{path} is in use: another process is writing this run.") from None
+    return lock
+
+
+def check_usable(path: Path) -> None:
+    """Refuse a place that holds anything but a run, or the remains of starting one."""
+    if not path.exists() or (path / _manifest.FILE).is_file():
+        return
+    if not path.is_dir() or any(not _is_scaffolding(entry) for entry in path.iterdir()):
+        raise InputError(f"{path} exists and is not a run. Choose a new or empty folder.")
+
+
+def _is_scaffolding(path: Path) -> bool:
+    return path.name == _LOCK or path.match(".*.tmp")
+
+
+class Writer:
+    """Adds games to a run whose lock the caller holds."""
+
+    def __init__(self, path: Path, manifest: _manifest.Manifest, lexicon: Lexicon) -> None:
+        self.path = path.absolute()
+        self._games: list[pa.Table] = []
+        self._moves: list[pa.Table] = []
+        self._held = 0
+        self._due = time.monotonic() + SHARD_SECONDS
+        _manifest.write_json(path / _manifest.FILE, manifest)
+        for table in _shards.SCHEMAS:
+            (path / table).mkdir(exist_ok=True)
+        if lexicon.hash != ENABLE_HASH:
+            with atomic_write(path / WORDS) as file:
+                file.write(gzip.compress(lexicon._content, 6, mtime=0))
+        self._number = _shards.next_number(path)
+
+    def mend(self) -> tuple[NDArray[np.uint64], list[str]]:
+        """Clear what a kill left, and set aside each shard that cannot be trusted.
+
+        Returns the sorted ids of the games that remain, and what was wrong.
+        """
+        rejected = _shards.read_rejected(self.path)
+        ids, problems = [np.zeros(0, np.uint64)], []
+        checksums = set()
+        for name in _shards.shard_names(self.path):
+            try:
+                if name in rejected:
+                    raise DamagedShard(self.path / "games" / name, "it failed verification")
+                _shards.check_shard(self.path, name)
+                games = _shards.read_shard(self.path, "games", name, ["game"])["game"].to_pylist()
+                if (key := (name.partition("-")[2], *games[:1])) in checksums:
+                    raise DamagedShard(self.path / "games" / name, "it is a copy of another")
+                checksums.add(key)
+                ids.append(ids_as_numbers(games))
+            except DamagedShard as damage:
+                problems.append(damage.summary)
+                self._set_aside(name)
+        (self.path / _shards.REJECTED).unlink(missing_ok=True)
+        committed = set(_shards.shard_names(self.path))
+        orphans = [p for p in (self.path / "moves").glob("*.parquet") if p.name not in committed]
+        for leftover in (*orphans, *self.path.glob(".*.tmp"), *self.path.glob("*/.*.tmp")):
+            leftover.unlink()
+        return np.sort(np.concatenate(ids)), problems
+
+    def _set_aside(self, name: str) -> None:
+        (self.path / "damaged").mkdir(exist_ok=True)
+        for table in _shards.SCHEMAS:  # `games` first, which undoes the commit
+            if (self.path / table / name).exists():
+                shutil.move(self.path / table / name, self.path / "damaged" / f"{name}.{table}")
+
+    def add(self, games: pa.Table, moves: pa.Table) -> None:
+        self._games.append(games)
+        self._moves.append(moves)
+        self._held += len(games)
+
+    def flush_if_due(self) -> None:
+        if self._held >= _SHARD_GAMES or time.monotonic() >= self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._held:
+            return
+        self._due = time.monotonic() + SHARD_SECONDS
+        games, moves = pa.concat_tables(self._games), pa.concat_tables(self._moves)
+        self._games, self._moves, self._held = [], [], 0
+        _shards.write_shard(self.path, self._number, games, moves)
+        self._number += 1

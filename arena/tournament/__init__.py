@@ -1,0 +1,1 @@
+"""Playing a tournament: the schedule, handing out games, and keeping the results."""

@@ -1,0 +1,72 @@
+"""`run.log`: what happened, what bots said, and each fault with the way to see it again."""
+
+import logging
+import shlex
+from collections import Counter, defaultdict
+from datetime import datetime
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+LIMIT = 20 << 20  # bytes of bots' output, and as many of faults, each time a run is played
+_FAULTS_SHOWN = 3
+
+_log = logging.getLogger("arena")
+
+
+class RunLog:
+    def __init__(self, run: Path) -> None:
+        self._run = run
+        self._path = run.absolute() / "run.log"
+        self._written: Counter[str] = Counter()
+        self._faults_seen = 0
+
+    def event(self, text: str, show: bool = False) -> None:
+        if show:
+            _log.warning("%s", text)
+        self._append("events", [("", text)])
+
+    def output(self, said: list[tuple[str, str]]) -> None:
+        self._append("output from bots", said)
+
+    def faults(self, games: pa.Table, moves: pa.Table) -> None:
+        if not pc.sum(pc.list_flatten(games["faults"])).as_py():
+            return
+        found: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for row in moves.filter(pc.is_valid(moves["fault"])).to_pylist():
+            lines = row["fault"].split("\n")
+            found[row["game"]] += [(row["seat"], f"on turn {row['turn']}, {t}") for t in lines]
+        entries = []
+        for row in games.select(["game", "bots", "forfeit_seat", "forfeit_reason"]).to_pylist():
+            faults = found[row["game"]]
+            if row["forfeit_reason"]:
+                faults.append((row["forfeit_seat"], f"and forfeit, {row['forfeit_reason']}"))
+            if not faults:
+                continue
+            lines = [f'Fault by "{row["bots"][seat]}" {text}' for seat, text in faults]
+            command = f"arena replay {shlex.quote(str(self._run))} {row['game']} --debug"
+            entries.append((row["game"], "\n".join([*lines, f"Play it again: {command}"])))
+            self._show(lines[-1].partition("\n")[0], command)
+        self._append("faults", entries)
+
+    def _show(self, fault: str, command: str) -> None:
+        self._faults_seen += 1
+        if self._faults_seen <= _FAULTS_SHOWN:
+            printable = "".join(c if c.isprintable() else " " for c in fault)
+            _log.warning("%s\n  %s", printable, command)
+        elif self._faults_seen == _FAULTS_SHOWN + 1:
+            _log.warning("Further faults go to %s only.", self._run / "run.log")
+
+    def _append(self, kind: str, entries: list[tuple[str, str]]) -> None:
+        if not entries or self._written[kind] >= LIMIT:
+            return
+        now = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
+        with self._path.open("ab") as file:
+            for game, text in entries:
+                tag = f"{now} [game {game}]" if game else now
+                lines = "".join(f"{tag} {line}\n" for line in text.splitlines())
+                self._written[kind] += file.write(lines.encode(errors="replace"))
+                if self._written[kind] >= LIMIT:
+                    file.write(f"{now} No more {kind}: the limit is {LIMIT >> 20} MB.\n".encode())
+                    return

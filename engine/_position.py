@@ -54,6 +54,11 @@ class Position:
         fields = read_cgp(cgp, rules)
         players = len(fields.racks)
         state = new_state(rules, lexicon.hash, players)
+        if "".join(fields.grid).strip("."):
+            # Plays join the tiles down, even if those miss the start square. Every stamp changes,
+            # or the search would reuse what it knew of the start square's lines.
+            state["anchors"] = 0
+            state["stamps"] = state["key"] = ~int(state["key"][0])
         for row, squares in enumerate(fields.grid):
             for column, tile in enumerate(squares):
                 if tile != ".":

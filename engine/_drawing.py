@@ -16,6 +16,14 @@ def mark(rules: Rules, row: int, column: int) -> str:
     return "*" if (row, column) == rules.start and kind == "." else MARKS[kind]
 
 
+def legend(rules: Rules) -> str:
+    """The entries of `LEGEND` that this board needs."""
+    used = {
+        mark(rules, row, column) for row in range(rules.rows) for column in range(rules.columns)
+    }
+    return "   ".join(entry for entry in LEGEND.split("   ") if entry[0] in used)
+
+
 def draw_board(rules: Rules, grid: Grid) -> str:
     lines = ["   " + " ".join(ascii_uppercase[: rules.columns])]
     for row, squares in enumerate(grid):

@@ -1,0 +1,1 @@
+"""Looking at one position or one rule set, outside any tournament."""

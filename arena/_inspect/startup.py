@@ -1,0 +1,28 @@
+"""Loading the engine sooner, for a command whose time is nearly all start-up."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_BLAS = "scipy.linalg.cython_blas"
+
+
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Imports make no garbage worth collecting, and Numba need not load SciPy to look for BLAS.
+
+    No kernel uses BLAS, and Numba looks again if a bot's own code does.
+    """
+    hide, collecting = _BLAS not in sys.modules, gc.isenabled()
+    if hide:
+        sys.modules[_BLAS] = None  # type: ignore[assignment]
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if collecting:
+            gc.enable()
+        if hide:
+            del sys.modules[_BLAS]

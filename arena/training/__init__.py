@@ -1,0 +1,1 @@
+"""Learning leave values from self-play."""

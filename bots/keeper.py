@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+from bots import _leave_file
+from bots._closing import closing_leaves, rack_value
+from bots.base import Bot
+from engine import InputError, Leaves, Lexicon, Move, Rules, View
+
+# A swap all but never beats a play that scores this much, and looking for one takes time.
+_SWAP_BELOW = 20
+
+
+class Keeper(Bot):
+    """Plays for score plus the value of the tiles it keeps, and swaps when that is worth more.
+
+    `leaves` is a file from `arena train`. Without it, the shipped file for the rules is used.
+    """
+
+    _file_params = ("leaves",)
+
+    def __init__(self, leaves: str | os.PathLike[str] | None = None) -> None:
+        if not isinstance(leaves, str | os.PathLike | None):
+            raise InputError(f"leaves must be the path of a file from `arena train`: {leaves!r}")
+        self._file = None if leaves is None else _leave_file.read(Path(leaves).expanduser())
+        self._ready: tuple[Rules, Lexicon, Leaves] | None = None
+
+    def choose(self, view: View) -> Move | str:
+        leaves = self._leaves(view)
+        if not view.bag_size:
+            plays = view.top(1, closing_leaves(view.rules, rack_value(view.rules, view.unseen)))
+            return plays[0] if plays else "-"
+        plays = view.top(1, leaves)
+        if plays and plays[0].score >= _SWAP_BELOW:
+            return plays[0]
+        if swap := view.best_swap(leaves):
+            plays.append(swap)
+        return max(plays, key=lambda move: move.equity, default="-")
+
+    def _check(self, rules: Rules, lexicon: Lexicon) -> None:
+        """Raise `InputError` unless there are leave values for these rules and this word list."""
+        self._ready = rules, lexicon, _leave_file.leaves_for(rules, lexicon, self._file)
+
+    def _leaves(self, view: View) -> Leaves:
+        ready = self._ready
+        if ready and ready[0] is view.rules and ready[1] is view.lexicon:
+            return ready[2]
+        self._check(view.rules, view.lexicon)
+        return self._leaves(view)

@@ -1,0 +1,47 @@
+import os
+
+from bots._race import race
+from bots._rollouts import Rollouts, leaves_at
+from bots.endgame import solve
+from bots.keeper import Keeper
+from engine import InputError, Leaves, Move, View
+
+# How many plays are tried, and by how many points they may trail the best by equity.
+_FIELD = (12, 12)
+_FIELD_AT_THE_END = (24, 30)
+
+
+class Master(Keeper):
+    """Simulates its best candidates against likely racks, and searches a two-player endgame.
+
+    `budget` is how many positions it may look at for one move. `leaves` is as for `Keeper`.
+    """
+
+    def __init__(self, leaves: str | os.PathLike[str] | None = None, budget: int = 8000) -> None:
+        super().__init__(leaves)
+        if (
+            isinstance(budget, bool)
+            or not isinstance(budget, int | float)
+            or budget < 1
+            or budget % 1
+        ):
+            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+        self.budget = int(budget)
+
+    def choose(self, view: View) -> Move | str:
+        leaves = self._leaves(view)
+        if not view.bag_size and len(view.scores) == 2:
+            # The unseen tiles are the opponent's, so the one possible sample is the true game.
+            return solve(view.sample(0), self.budget).line[0]
+        rollouts = Rollouts(view, leaves)
+        moves = _candidates(view, leaves, *(_FIELD_AT_THE_END if rollouts.to_the_end else _FIELD))
+        return race(view, moves, rollouts, self.budget) if moves else "-"
+
+
+def _candidates(view: View, leaves: Leaves, count: int, margin: float) -> list[Move]:
+    """The plays and the swap that are worth trying, best first by equity."""
+    moves = view.top(count, leaves_at(view.sample(0), leaves))
+    if swap := view.best_swap(leaves):
+        moves.append(swap)
+    moves.sort(key=lambda move: move.equity, reverse=True)
+    return [move for move in moves if move.equity >= moves[0].equity - margin]

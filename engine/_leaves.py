@@ -6,15 +6,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
-from typing import TypeAlias
+from operator import lshift
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine._kernels.layout import EQUITY_UNIT, LETTER, SUBSETS, Array
+from engine._kernels.layout import EQUITY_UNIT, LETTER, SUBSETS, TILE_MASK, Array
 from engine._kernels.leave_values import GROUP_KEY, TILE_KEYS, value_leaves
 from engine._kernels.lookup import home
-from engine._move import TILE_CODES, unpack
+from engine._move import _SHIFTS, TILE_CODES, Move, unpack
 from engine._rules import RACK_SIZE
 from engine.errors import InputError
 
@@ -98,9 +99,30 @@ def subset_values(leaves: LeaveValues, state: Array, seat: int) -> NDArray[np.in
             return values
         if not isinstance(leaves, Mapping):
             raise InputError("leaves must be a Leaves, a mapping such as {'S': 8}, or a function.")
-        leaves = _compiled(tuple(leaves.items()))
+        try:
+            leaves = _compiled(tuple(leaves.items()))
+        except TypeError:  # a value that cannot be hashed: `Leaves` names it
+            leaves = Leaves(cast(Mapping[str, float], leaves))
     value_leaves(state, seat, leaves._table, leaves._balance, values)
     return values
+
+
+def best_swap(leaves: LeaveValues, state: Array, seat: int, most: int) -> Move | None:
+    """The swap of 1 to `most` tiles that keeps the most value."""
+    rack = state["racks"].item(seat)
+    tiles = [tile for shift in _SHIFTS if (tile := (rack >> shift) & TILE_MASK)]
+    if not tiles:
+        return None
+    subsets, values = _keepable(len(tiles), most), subset_values(leaves, state, seat)
+    kept = subsets.item(values.take(subsets).argmax())
+    swapped = [tile for position, tile in enumerate(tiles) if not (kept >> position) & 1]
+    return Move(sum(map(lshift, swapped, _SHIFTS)), 0, 0, values.item(kept))
+
+
+@cache
+def _keepable(size: int, most: int) -> NDArray[np.intp]:
+    """The subsets of a rack that a swap of 1 to `most` tiles can leave."""
+    return np.array([kept for kept in range((1 << size) - 1) if size - kept.bit_count() <= most])
 
 
 def kept_tiles(rack: str, subset: int) -> str:

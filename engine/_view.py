@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine._game import Game, Turn, _deal_again
-from engine._leaves import LeaveValues, kept_tiles, subset_values
+from engine._leaves import LeaveValues, best_swap
 from engine._lexicon import Lexicon
 from engine._move import Move, unpack
 from engine._plays import Plays
@@ -104,8 +104,9 @@ class View:
     def unseen(self) -> str:
         """The tiles in the bag and on the other racks, together and sorted."""
         game = self._game
-        others = (rack for seat, rack in enumerate(game.racks) if seat != self._seat)
-        return "".join(sorted(read_bag(game._state) + "".join(others)))
+        others = [rack for seat, rack in enumerate(game.racks) if seat != self._seat]
+        bag = read_bag(game._state) if game.bag_size else ""
+        return "".join(sorted(bag + "".join(others)))
 
     @property
     def history(self) -> tuple[Turn, ...]:
@@ -142,16 +143,9 @@ class View:
 
     def best_swap(self, leaves: LeaveValues) -> Move | None:
         """The legal swap that keeps the most value (its `equity`), or None if none is legal."""
-        rack, most = self.rack, self.rules.swap_limit(self.bag_size)
-        subsets = np.arange((1 << len(rack)) - 1)
-        subsets = subsets[len(rack) - np.bitwise_count(subsets) <= most]
-        if not len(subsets):
-            return None
-        values = subset_values(leaves, self._game._state, self._seat)
-        kept = int(subsets[values[subsets].argmax()])
-        swap = Move.swap(kept_tiles(rack, ~kept))
-        swap._equity = int(values[kept])
-        return swap
+        game = self._game
+        most = game.rules.swap_limit(game.bag_size)
+        return best_swap(leaves, game._state, self._seat, most) if most else None
 
     def parse(self, move: Move | str) -> Move:
         """Return a move in its standard form with its score, or raise `IllegalMove`."""

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine._cache import atomic_write, cache_folder
-from engine._reading import text, word_list
+from engine._reading import columns, text, word_list
 from engine.errors import InputError, _suggest
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ def _read(path: Path) -> tuple[Lexicon, list[str]]:
     """Parse a file, or take the outcome of parsing these very bytes with this very reader."""
     data = text.read_bytes(path, word_list.MAX_MEGABYTES)
     key = sha256(data)
-    for module in (text, word_list):
+    for module in (columns, text, word_list):
         key.update(Path(str(module.__file__)).read_bytes())
     parsed = cache_folder("words") / f"{key.hexdigest()}.parsed"
     try:

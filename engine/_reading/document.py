@@ -1,5 +1,6 @@
 """A YAML file that remembers its lines, so that every error can point at one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,8 @@ MAX_DEPTH = 20
 MAX_VALUES = 50_000  # counted with every alias expanded
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"(?:^|[:,-])[ \u00a0]+", re.MULTILINE)
 _S = TypeVar("_S", bound=Section)
 Where = Sequence[str | int]
 
@@ -32,6 +35,7 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         text = decode(read_bytes(path, MAX_MEGABYTES), path)
+        text = _PASTED_SPACES.sub(lambda run: run[0].replace("\u00a0", " "), text)
         document = cls(str(path), None, {(): 1})
         try:
             document.data = _Builder(document, text).build()

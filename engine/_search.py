@@ -10,7 +10,7 @@ from operator import index
 import numpy as np
 from numpy.typing import NDArray
 
-from engine._kernels import all_plays, best_plays
+from engine._kernels import all_plays, best_plays, workspace
 from engine._kernels.layout import (
     CODE,
     CODE_BITS,
@@ -30,8 +30,9 @@ from engine.errors import InputError
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 
 _NO_LEAVES = np.zeros(SUBSETS, np.int64)
-_WORK = np.zeros(1, best_plays.WORK)
-_SLOTS = np.zeros(best_plays.SLOT_CAPACITY, SLOT)
+_WORK = np.zeros(1, workspace.WORK)
+_SLOTS = np.zeros(workspace.SLOT_CAPACITY, SLOT)
+_HANDS = np.zeros(workspace.HAND_CAPACITY, workspace.HAND)
 _SCRATCH = np.zeros(1, all_plays.SCRATCH)
 _find_best_plays = best_plays.find_best_plays
 
@@ -73,9 +74,9 @@ def top_plays(
     values = _NO_LEAVES if leaves is None else subset_values(leaves, state, seat)
     if k <= BOUNDED_LIMIT:
         rows = np.empty((k, PLAY_COLUMNS), np.int64)
-        found = _find_best_plays(state, tables, seat, values, _WORK, _SLOTS, rows)
+        found = _find_best_plays(state, tables, seat, values, _WORK, _SLOTS, _HANDS, rows)
         if found != best_plays.TOO_MANY_BLANKS:
-            return list(starmap(Move, rows.tolist()[:found]))
+            return [*starmap(Move, (rows if found == k else rows[:found]).tolist())]
     return top_of_every_play(every_play(state, tables, seat), k, values)
 
 

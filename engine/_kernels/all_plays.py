@@ -10,7 +10,8 @@ import numpy as np
 
 from engine._kernels.board import is_written_across, score_play
 from engine._kernels.dawg import ENDS_WORD, child, step
-from engine._kernels.jit import count_bits, entry, inlined, kernel, lowest_bit
+from engine._kernels.intrinsics import count_bits, lowest_bit
+from engine._kernels.jit import entry, inlined, kernel
 from engine._kernels.layout import (
     ALPHABET,
     ANY_LETTER,

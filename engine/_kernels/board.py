@@ -8,7 +8,8 @@ just its own letter, and a wall none.
 import numpy as np
 
 from engine._kernels.dawg import ENDS_WORD, step
-from engine._kernels.jit import bit_length, count_bits, entry, inlined, kernel, lowest_bit
+from engine._kernels.intrinsics import bit_length, count_bits, lowest_bit
+from engine._kernels.jit import entry, inlined, kernel
 from engine._kernels.layout import (
     CROSSING,
     EMPTY,

@@ -5,7 +5,8 @@ the high half where its children start in the array, in letter order. Element 0 
 real node is 0, so 0 means "no such prefix".
 """
 
-from engine._kernels.jit import count_bits, inlined
+from engine._kernels.intrinsics import count_bits
+from engine._kernels.jit import inlined
 from engine._kernels.layout import Array
 
 ENDS_WORD = 1

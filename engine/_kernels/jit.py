@@ -17,8 +17,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from filelock import FileLock
-from llvmlite import ir
-from numba.extending import intrinsic
 
 from engine._cache import cache_folder
 
@@ -93,29 +91,3 @@ def _load(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
 
 
 _dispatchers: list[Any] = []  # they own the machine code
-
-
-def _count_bits(typing: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return numba.int64(numba.int64), emit
-
-
-def _lowest_bit(typing: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(0))
-
-    return numba.int64(numba.int64), emit
-
-
-def _bit_length(typing: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
-
-    return numba.int64(numba.int64), emit
-
-
-count_bits: Callable[[int], int] = intrinsic(_count_bits)
-lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # its index; 64 for no bit
-bit_length: Callable[[int], int] = intrinsic(_bit_length)

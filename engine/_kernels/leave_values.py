@@ -1,6 +1,7 @@
 """What each part of a rack is worth if it is kept, and which part each play keeps."""
 
-from engine._kernels.jit import count_bits, entry
+from engine._kernels.intrinsics import count_bits
+from engine._kernels.jit import entry
 from engine._kernels.layout import (
     BLANK,
     CODE,

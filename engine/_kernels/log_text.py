@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from engine._kernels.jit import bit_length, entry, inlined, kernel
+from engine._kernels.intrinsics import bit_length
+from engine._kernels.jit import entry, inlined, kernel
 from engine._kernels.layout import (
     BLANK,
     BYTES,

@@ -5,9 +5,9 @@ one more letter is one addition. Two open-addressed tables, each a power of two 
 
 - `anagrams` leads to the spellings of all words with these letters. A small bit filter in front
   of it answers most misses from the processor's cache.
-- `completions` gives the letters that would make a word of these letters. An entry is the top of
-  the key with that set in its low bits. Keys whose tops agree share an entry, so the set can be
-  too large but never too small, and callers confirm what it suggests.
+- `completions` gives the letters that would make a word of these letters, and bit 0 if they make
+  one already. An entry is the top of the key with that set in its low bits. Keys whose tops agree
+  share an entry, so the set can be too large but never too small, and callers confirm it.
 """
 
 from hashlib import sha256
@@ -67,6 +67,11 @@ def completion_index(completions: Array, key: int) -> int:
 
 
 @inlined
+def completions_of(tables: Tables, key: int) -> int:
+    found: int = tables.completions[completion_index(tables.completions, key)] & ~TAG_MASK
+    return found
+
+
+@inlined
 def completing_letters(tables: Tables, key: int) -> int:
-    letters: int = tables.completions[completion_index(tables.completions, key)] & ANY_LETTER
-    return letters
+    return completions_of(tables, key) & ANY_LETTER

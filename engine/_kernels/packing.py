@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from engine._kernels.jit import inlined, lowest_bit
+from engine._kernels.intrinsics import lowest_bit
+from engine._kernels.jit import inlined
 from engine._kernels.layout import (
     COLUMN_SHIFT,
     COORDINATE_MASK,

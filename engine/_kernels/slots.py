@@ -12,8 +12,19 @@ were built from, so only lines that differ from the last search are built again.
 import numpy as np
 
 from engine._kernels.board import word_multiplier
-from engine._kernels.jit import count_bits, inlined, kernel, lowest_bit
-from engine._kernels.layout import ALPHABET, LETTER, LINES, NO_CROSS, SIDE, Array, Record, Tables
+from engine._kernels.intrinsics import count_bits, lowest_bit
+from engine._kernels.jit import inlined, kernel
+from engine._kernels.layout import (
+    ALPHABET,
+    ANY_LETTER,
+    LETTER,
+    LINES,
+    NO_CROSS,
+    SIDE,
+    Array,
+    Record,
+    Tables,
+)
 from engine._kernels.lookup import LETTER_KEYS, anagram_index
 from engine._rules import MAX_SIDE, RACK_SIZE
 
@@ -30,10 +41,10 @@ SLOT = np.dtype(
         ("multiplier", "i2"),
         ("top_extra", "i2"),
         ("other_extras", "i4"),
-        ("line", "i1"),
+        ("line", "u1"),
         ("start", "i1"),
         ("length", "i1"),
-        ("size", "i1"),  # how many empty squares
+        ("size", "u1"),  # how many empty squares
         ("through", "i1"),
     ],
     align=True,
@@ -43,6 +54,7 @@ LINE_FIELDS = [
     ("stamps", "i8", LINES),
     ("slot_counts", "i8", LINES),
     ("allowed", "i4", (LINES, SIDE)),  # the board's, narrowed by the tiles on the line itself
+    ("limited", "i8", LINES),  # a bit for each square that does not allow every letter
     # For the line being built, at the first square of each run of tiles:
     ("run_key", "i8", SIDE),
     ("run_shapes", "i8", SIDE),
@@ -73,6 +85,10 @@ def _read_runs(state: Record, tables: Tables, work: Record, line: int) -> None:
                 work.allowed[line, first + length] &= run.after
         work.run_key[first], work.run_points[first] = key, points
         work.run_shapes[first], work.run_length[first] = shapes, length
+    limited = 0
+    for position in range(SIDE):
+        limited |= (work.allowed[line, position] != ANY_LETTER) << position
+    work.limited[line] = limited
 
 
 @inlined
@@ -142,3 +158,11 @@ def rebuild_line(state: Record, tables: Tables, work: Record, slots: Array, line
         starts &= starts - 1
     work.slot_counts[line] = top - first
     work.stamps[line] = state.stamps[line]
+
+
+@inlined
+def score_bound(slot: Record, total: int, best: int, second: int) -> int:
+    """The most that tiles with these points can score in the slot."""
+    extras = slot.top_extra * best + slot.other_extras * second
+    points: int = slot.base + slot.multiplier * total + extras
+    return points

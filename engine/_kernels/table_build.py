@@ -6,7 +6,8 @@ Words arrive sorted, as letters 1 to 26 laid end to end, with an array of where 
 import numpy as np
 
 from engine._kernels.dawg import CHILDREN_SHIFT, ENDS_WORD
-from engine._kernels.jit import count_bits, entry, kernel
+from engine._kernels.intrinsics import count_bits
+from engine._kernels.jit import entry, kernel
 from engine._kernels.layout import (
     ALPHABET,
     ANAGRAMS,
@@ -117,6 +118,7 @@ def _index_words(letters: Array, starts: Array, keys: Array, order: Array, table
             group.key, group.first = key, written
             tables.anagram_filter[home(tables.anagram_filter, key)] |= filter_bits(key)
         group.count += 1
+        tables.completions[completion_index(tables.completions, key)] |= (key & TAG_MASK) | 1
         for index in range(starts[word], starts[word + 1]):
             letter = letters[index]
             tables.spellings[written] = letter
@@ -153,7 +155,7 @@ def build_tables(content: bytes) -> Tables:
 
     keys = np.add.reduceat(LETTER_KEYS[letters], starts[:-1])
     groups = _capacity(_distinct(keys.copy()))
-    less_one = _distinct(np.repeat(keys, lengths) - LETTER_KEYS[letters])
+    less_one = _distinct(np.concatenate([keys, np.repeat(keys, lengths) - LETTER_KEYS[letters]]))
     tables = Tables(
         dawg=dawg[:size].copy(),
         anagrams=np.zeros(groups, ANAGRAMS),

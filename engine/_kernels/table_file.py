@@ -5,6 +5,7 @@ The file is a header (a checksum, then each array's size in bytes) and the array
 
 import mmap
 import zlib
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from engine._kernels.layout import TABLE_DTYPES, Tables
 _ALIGNMENT = 64
 _CHECKSUM_BYTES = 8
 _WORTH_CACHING = 20_000  # bytes of words
+_WORTH_COPYING = 64 << 20  # bytes of tables; larger ones are shared between processes
 
 
 @lru_cache(maxsize=2)
@@ -57,6 +59,12 @@ def _map(path: Path) -> Tables | None:
     try:
         with path.open("rb") as file:
             data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+            if len(data) <= _WORTH_COPYING and hasattr(mmap, "MADV_HUGEPAGE"):
+                # Lookups jump all over the tables, and only a private copy gets huge pages.
+                copy = mmap.mmap(-1, len(data), flags=mmap.MAP_PRIVATE)
+                with suppress(OSError):
+                    copy.madvise(mmap.MADV_HUGEPAGE)
+                file.readinto(data := memoryview(copy))
     except (FileNotFoundError, ValueError):
         return None
     body = data[_CHECKSUM_BYTES:]

@@ -6,7 +6,8 @@ Nothing about the move is trusted here, not even that it is well formed.
 from engine._kernels.bag import draw, put_back
 from engine._kernels.board import is_written_across, lay_play, score_play
 from engine._kernels.dawg import ENDS_WORD, step
-from engine._kernels.jit import bit_length, count_bits, entry, kernel
+from engine._kernels.intrinsics import bit_length, count_bits
+from engine._kernels.jit import entry, kernel
 from engine._kernels.layout import (
     BLANK,
     CODE,

@@ -1,0 +1,69 @@
+"""Processor instructions that Numba has no name for, in LLVM's portable form."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def _count_bits(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.int64), emit
+
+
+def _lowest_bit(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return numba.int64(numba.int64), emit
+
+
+def _bit_length(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
+
+    return numba.int64(numba.int64), emit
+
+
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])  # read, keep, data
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), emit
+
+
+def _overlaps(typing: Any, row: Any, lanes: Any, bits: Any) -> Any:
+    if not isinstance(lanes, numba.types.IntegerLiteral) or row.dtype != numba.int32:
+        return None
+    vector = ir.VectorType(ir.IntType(32), lanes.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(row)(context, builder, arguments[0]).data
+        values = builder.load(builder.bitcast(data, vector.as_pointer()), align=4)
+        first = builder.insert_element(
+            vector(None), builder.trunc(arguments[2], vector.element), vector.element(0)
+        )
+        shared = builder.and_(values, builder.shuffle_vector(first, first, vector(None)))
+        flags = builder.icmp_unsigned("!=", shared, vector(None))
+        return builder.zext(builder.bitcast(flags, ir.IntType(vector.count)), ir.IntType(64))
+
+    return numba.int64(row, lanes, numba.int64), emit
+
+
+# overlaps(row, lanes, bits) has bit i set where `row[i] & bits` is not 0, for each i below `lanes`.
+overlaps: Callable[[Any, int, int], int] = intrinsic(prefer_literal=True)(_overlaps)
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # start loading an array's element
+count_bits: Callable[[int], int] = intrinsic(_count_bits)
+lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # its index; 64 for no bit
+bit_length: Callable[[int], int] = intrinsic(_bit_length)

@@ -1,0 +1,153 @@
+"use strict";
+// A run's text reaches the page through textContent alone, so it is never read as markup.
+
+const byId = (id) => document.getElementById(id);
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function startLegend(chart) {
+  const buttons = [...chart.querySelectorAll(".legend button")];
+  const light = (hovered) => {
+    const lit = buttons.filter((b) => b === hovered || b.getAttribute("aria-pressed") === "true");
+    for (const line of chart.querySelectorAll("g")) {
+      const chosen = lit.some((button) => button.dataset.side === line.dataset.side);
+      line.classList.toggle("dim", lit.length > 0 && !chosen);
+    }
+  };
+  for (const button of buttons) {
+    button.onpointerenter = () => light(button);
+    button.onpointerleave = () => light(null);
+    button.onclick = () => {
+      button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+      light(null);
+    };
+  }
+}
+
+function startViewer({ values, games, picks }) {
+  const viewer = byId("viewer");
+  const squares = [...viewer.querySelectorAll(".board > div")];
+  // Step 0 is the deal, step n shows turn n - 1, and the last step shows the result.
+  let pick, game, step, last;
+
+  function tile(letter, fresh) {
+    const blank = !/[A-Z]/.test(letter);
+    const made = element("span", `tile${blank ? " blank" : ""}${fresh ? " fresh" : ""}`, letter);
+    made.dataset.value = blank ? "" : values[letter];
+    return made;
+  }
+
+  function drawBoard(made, current) {
+    for (const square of squares) square.replaceChildren();
+    for (const move of made) {
+      for (const [at, letter] of move.placed) squares[at].append(tile(letter, move === current));
+    }
+  }
+
+  function drawSeat(name, seat, made, current) {
+    const moving = current?.seat === seat;
+    const next = game.moves.slice(Math.max(step - 1, 0)).find((move) => move.seat === seat);
+    let used = [];
+    if (moving && current.placed.length) {
+      used = current.placed.map(([, letter]) => (/[A-Z]/.test(letter) ? letter : "?"));
+    } else if (moving) {
+      used = [...current.move.slice(1)];
+    }
+    const rack = [...(next ? next.rack : game.racks[seat])].map((letter) => {
+      const at = used.indexOf(letter);
+      if (at >= 0) used.splice(at, 1);
+      return tile(letter, at >= 0);
+    });
+    const points = made.reduce((sum, move) => sum + (move.seat === seat ? move.score : 0), 0);
+    const change = step === last ? game.adjustments[seat] : 0;
+    return element(
+      "div",
+      moving ? "seat moving" : "seat",
+      element("span", "name", name),
+      element("span", "rack", ...rack),
+      element("small", "", change ? `${change > 0 ? "+" : ""}${change}` : ""),
+      element("strong", "", step === last ? game.scores[seat] : points),
+    );
+  }
+
+  function describe(move) {
+    const start = `Turn ${step - 1}: ${game.names[move.seat]}`;
+    const time = move.time.replace(" ", "\u00a0");
+    if (move.move === "-") return `${start} passes (${time}).`;
+    if (!move.placed.length) return `${start} swaps ${move.move.slice(1)} (${time}).`;
+    return `${start} plays ${move.words.join(", ")} for ${move.score} (${time}).`;
+  }
+
+  function show(wanted) {
+    if (game.problem) return;
+    step = Math.min(Math.max(wanted, 0), last);
+    const made = game.moves.slice(0, step);
+    const current = game.moves[step - 1];
+    drawBoard(made, current);
+    byId("seats").replaceChildren(...game.names.map((n, seat) => drawSeat(n, seat, made, current)));
+    byId("event").textContent = current ? describe(current) : step ? game.outcome : "The deal.";
+    byId("fault").textContent = step === last ? game.reason : (current?.fault ?? "");
+    byId("notes").textContent = current?.notes ?? "";
+    byId("command").textContent = pick.command + (current ? ` --turn ${step - 1}` : "");
+    byId("step").value = step;
+    const turns = byId("turns");
+    [...turns.children].forEach((row, turn) => row.classList.toggle("now", turn === step - 1));
+    const row = turns.children[Math.min(Math.max(step - 1, 0), last - 2)];
+    if (row) turns.scrollTop = row.offsetTop - (turns.clientHeight - row.offsetHeight) / 2;
+  }
+
+  function turnRow(move, turn) {
+    const cells = [turn, game.names[move.seat], move.move, `+${move.score}`];
+    const spans = cells.map((text) => element("span", "", text));
+    const row = element("div", move.fault ? "faulty" : "", ...spans);
+    row.onclick = () => show(turn + 1);
+    return row;
+  }
+
+  function open(number) {
+    byId("pick").selectedIndex = (number + picks.length) % picks.length;
+    pick = picks[byId("pick").selectedIndex];
+    game = games[pick.game];
+    if (game.problem) {
+      drawBoard([]);
+      for (const id of ["seats", "turns", "fault", "notes"]) byId(id).replaceChildren();
+      byId("event").textContent = game.problem;
+      byId("command").textContent = pick.command;
+      return;
+    }
+    byId("step").max = last = game.moves.length + 1;
+    byId("turns").replaceChildren(...game.moves.map(turnRow));
+    show(pick.step);
+  }
+
+  const keys = {
+    ArrowLeft: (byId("back").onclick = () => show(step - 1)),
+    ArrowRight: (byId("forward").onclick = () => show(step + 1)),
+    Home: (byId("first").onclick = () => show(0)),
+    End: (byId("last").onclick = () => show(last)),
+    p: () => open(byId("pick").selectedIndex - 1),
+    n: () => open(byId("pick").selectedIndex + 1),
+  };
+  document.addEventListener("keydown", (event) => {
+    const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    // Elsewhere on the page these keys scroll.
+    const box = viewer.getBoundingClientRect();
+    const away = box.bottom < 0 || box.top > window.innerHeight;
+    if (event.target.closest(".scroll") || (away && ["Home", "End"].includes(event.key))) return;
+    event.preventDefault();
+    action();
+  });
+  byId("step").oninput = (event) => show(Number(event.target.value));
+  byId("pick").onchange = (event) => open(event.target.selectedIndex);
+  viewer.hidden = false;
+  open(0);
+}
+
+document.querySelectorAll(".chart").forEach(startLegend);
+if (byId("viewer")) startViewer(JSON.parse(byId("viewer-data").textContent));

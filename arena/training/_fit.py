@@ -42,7 +42,8 @@ def fit(steps: Steps) -> Values:
     chosen = [i for i, name in enumerate(names) if len(name) < 3 or common[i]]
     names, features = [names[i] for i in chosen], features[:, chosen]
     ridge = [_RIDGE[len(name)] if isinstance(name, str) else _BALANCE_RIDGE for name in names]
-    weights = dict(zip(names, _solve(steps, features, np.array(ridge)).tolist(), strict=True))
+    solved: list[float] = _solve(steps, features, np.array(ridge)).tolist()
+    weights = dict(zip(names, solved, strict=True))
 
     def rounded(name: _Feature) -> float:
         return round(weights.get(name, 0.0), _DECIMALS) + 0.0  # adding 0 turns -0.0 into 0.0
@@ -64,7 +65,9 @@ _Feature = str | tuple[int, int]  # a group, or a count of vowels and of consona
 def _features(leaves: list[str]) -> tuple[list[_Feature], sparse.csr_array]:
     """The features, and how often each leave holds each. The empty leave holds none."""
     columns: dict[_Feature, int] = {}
-    indices, counts, starts = [], [], [0]
+    indices: list[int] = []
+    counts: list[int] = []
+    starts = [0]
     for leave in leaves:
         found: Counter[_Feature] = Counter(
             "".join(group) for size in _RIDGE for group in combinations(leave, size)

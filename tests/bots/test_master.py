@@ -1,0 +1,114 @@
+import json
+import re
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from bots.keeper import Keeper
+from bots.master import Master
+from engine import Game, InputError, Lexicon, Position, Rules, View
+
+ROOT = Path(__file__).parents[2]
+
+
+def finish(game, seats):
+    while not game.over:
+        game.play(seats[game.mover].choose(game.view()))
+    return game
+
+
+def when_the_bag_holds(tiles, deal):
+    game, keeper = Game("classic", seed=5, deal=deal), Keeper()
+    while game.bag_size > tiles:
+        game.play(keeper.choose(game.view()))
+    return game
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "budget", "digest"),
+    [
+        ("classic", 2, {}, "f273434b236d1b05"),
+        ("lexeme", 2, {"budget": 600}, "a0e1bf536dbdf37e"),
+        ("lexio", 3, {"budget": 600}, "d890bbe0e1899f53"),
+        ("classic", 4, {"budget": 600}, "ab86127da66075db"),
+    ],
+)
+def test_golden_games(rules, players, budget, digest):
+    """If these change, raise the bot's version in the catalog."""
+    game = finish(Game(rules, players=players, seed=1), [Master(**budget) for _ in range(players)])
+    assert sha256(repr(game.history).encode()).hexdigest()[:16] == digest
+
+
+def test_remembers_nothing_between_games():
+    seats = [Master(budget=200), Master(budget=200)]
+    first = finish(Game("lexio", seed=2), seats).history
+    assert finish(Game("lexio", seed=2), seats).history == first
+
+
+def test_the_hidden_tiles_make_no_difference():
+    for deal in range(4):
+        seen = Position.from_cgp(when_the_bag_holds(12 * deal + 10, deal).view().cgp(), "classic")
+        games = [Game.from_position(seen, seed) for seed in (1, 2)]
+        assert games[0].racks != games[1].racks
+        games[1]._identity = games[0]._identity  # the same `view.rng`
+        assert len({Master(budget=1000).choose(game.view()) for game in games}) == 1
+
+
+@pytest.mark.parametrize("budget", [1, 40, 500])
+@pytest.mark.parametrize("bag", [60, 10, 0])
+def test_keeps_to_its_budget(monkeypatch, bag, budget):
+    view, searched, top = when_the_bag_holds(bag, 1).view(), set(), Game.top
+
+    def counting(game, *arguments):
+        searched.add(game)
+        return top(game, *arguments)
+
+    monkeypatch.setattr(Game, "top", counting)
+    view.parse(Master(budget=budget).choose(view))
+    assert len(searched) <= budget + 30  # a line that is begun is finished
+
+
+def test_plays_a_reference_endgame_perfectly():
+    case = json.loads((ROOT / "tests/data/endgames.jsonl").read_text().splitlines()[0])
+    start = Position.from_cgp(case["cgp"], case["rules"])
+    end = finish(Game.from_position(start), [Master(), Master()]).scores
+    assert (end[0] - end[1]) - (start.scores[0] - start.scores[1]) == case["gain"]
+
+
+def test_gains_on_keeper_late_in_the_game():
+    gain = 0
+    for deal in range(25):
+        game = when_the_bag_holds(4, deal)
+        seat, seats = game.mover, [Keeper(), Keeper()]
+        plain = finish(game.copy(), seats).scores
+        seats[seat] = Master(budget=600)
+        searched = finish(game, seats).scores
+        gain += (searched[seat] - searched[1 - seat]) - (plain[seat] - plain[1 - seat])
+    assert gain > 100
+
+
+def test_swaps_when_it_has_no_play():
+    view = View.from_cgp("/".join(["15"] * 15) + " BCDFGVV/ 0/0 0", "classic")
+    assert Master().choose(view).kind == "swap"
+
+
+def test_other_rules_need_training():
+    rules = Rules.from_dict(Rules.load("classic").to_dict() | {"bonus": 35})
+    with pytest.raises(InputError, match="needs training"):
+        Master()._check(rules, Lexicon.load())
+    with pytest.raises(InputError, match="needs training"):
+        Master().choose(Game(rules).view())
+
+
+@pytest.mark.parametrize("budget", [0, -5, 2.5, "many", True, None, float("inf"), float("nan")])
+def test_refuses_a_bad_budget(budget):
+    with pytest.raises(InputError, match="budget must be a whole number"):
+        Master(budget=budget)
+
+
+def test_the_simulating_bot_in_the_docs_runs(capsys):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/strong-bots.md").read_text(), re.S)
+    (example,) = [block for block in blocks if "(Bot):" in block]
+    exec(example, {"__name__": "__main__"})
+    assert "ending=" in capsys.readouterr().out

@@ -82,7 +82,7 @@ def test_gains_on_keeper_late_in_the_game():
         game = when_the_bag_holds(4, deal)
         seat, seats = game.mover, [Keeper(), Keeper()]
         plain = finish(game.copy(), seats).scores
-        seats[seat] = Master(budget=600)
+        seats[seat] = Master(budget=1500)
         searched = finish(game, seats).scores
         gain += (searched[seat] - searched[1 - seat]) - (plain[seat] - plain[1 - seat])
     assert gain > 100

@@ -5,6 +5,7 @@ Users import from here alone. Names load on first use, which keeps the command l
 
 from typing import TYPE_CHECKING
 
+from arena import _siblings  # noqa: F401
 from engine._lazy import exports
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 Each command imports what it needs inside its function, so that `--help` answers at once.
 """
 
+import io
 import logging
 import os
 import sys
@@ -46,15 +47,14 @@ def _app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name, module in _COMMANDS.items():
-        try:  # TEMPORARY
-            app.command(name)(getattr(import_module(f"{__name__}.{module}"), name))
-        except ModuleNotFoundError:  # TEMPORARY
-            pass  # TEMPORARY
+        app.command(name)(getattr(import_module(f"{__name__}.{module}"), name))
     return app
 
 
 def main() -> None:
     """Run the command line. Exits 2 for bad input, 1 for a failure and 130 after Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("arena")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)

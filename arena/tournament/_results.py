@@ -86,10 +86,7 @@ class Results:
         run = self.runs[0]
         write_json(run._folder / "ratings.json", self.to_json())
         if with_report:
-            try:  # TEMPORARY
-                from arena.report import write_report
-            except ImportError:  # TEMPORARY
-                return  # TEMPORARY
+            from arena.report import write_report
 
             write_report(self)
 

@@ -1,0 +1,1 @@
+"""Load-testing the engine: measuring it, and comparing with an earlier measurement."""

@@ -1,0 +1,65 @@
+"""Games a second against MAGPIE, in alternating runs pinned to one core.
+
+    python scripts/compare_magpie.py PATH_TO_MAGPIE
+
+The path is a checkout with `bin/magpie` built for release. Its data folder must hold ENABLE as
+the lexicon named by --lexicon, with a word map and a leave file of zeros, so that both sides take
+the highest score. Arena plays through its ordinary bot API and writes its full log, all on that
+one core. Start-up is excluded on both sides: a run of two games is subtracted from MAGPIE's time,
+and Arena's clock runs from its worker being ready until the last shard is on disk.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import arena
+
+
+def magpie_seconds(folder: Path, lexicon: str, games: int, seed: int) -> float:
+    command = ["bin/magpie", "autoplay", "games", str(games), "-lex", lexicon, "-seed", str(seed)]
+    command += ["-threads", "1", "-wmp", "true", "-savesettings", "false"]
+    started = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    if f"Games Played: {games}\n" not in done.stdout:
+        raise SystemExit(f"MAGPIE did not play {games} games:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - started
+
+
+def arena_speed(games: int, seed: int) -> float:
+    bots = ["sharp", {"name": "copy", "use": "sharp"}]
+    config = {"rules": "classic", "games": games, "seed": seed, "bots": bots}
+    with tempfile.TemporaryDirectory() as folder:
+        run = arena.run(config, folder, backend="local", workers=1)
+        return float(run.ratings["games_per_second"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("magpie", type=Path)
+    parser.add_argument("--lexicon", default="CSW21", help="MAGPIE takes only names that it knows")
+    parser.add_argument("--games", type=int, default=5000)
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+    ratios = []
+    print("MAGPIE   Arena  Ratio")
+    for seed in range(1, options.rounds + 1):
+        start_up = magpie_seconds(options.magpie, options.lexicon, 2, seed)
+        seconds = magpie_seconds(options.magpie, options.lexicon, options.games + 2, seed)
+        theirs, ours = options.games / (seconds - start_up), arena_speed(options.games, seed)
+        ratios.append(ours / theirs)
+        print(f"{theirs:6.0f} {ours:7.0f} {ratios[-1]:6.2f}", flush=True)
+    print(f"Median {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""Joining a real Ray cluster, on loopback."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import arena
+from arena.backends._ray_settings import private_home
+from arena.runner._processes import descendants, kill_all
+from tests.support import DATA, Background, cli, shards, until
+
+BOT = """
+import os, time, helper
+from pathlib import Path
+from arena import Bot
+
+class Mine(Bot):
+    def __init__(self):
+        self.top = int(Path("data/top.txt").read_text())
+
+    def game_start(self, view):
+        print("runner", os.getppid())
+        if not os.path.exists(os.environ.get("ARENA_TEST_GATE", "/")):
+            time.sleep(0.25)
+
+    def choose(self, view):
+        return helper.last(view.top(self.top))
+"""
+CONFIG = """
+games: 600
+rules: rules.yaml
+lexicon: words.txt
+bots: [sharp, {use: "bots/mine.py:Mine", files: [data]}]
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    home = Path(tempfile.mkdtemp(prefix="arena", dir="/tmp"))
+    environment = os.environ | private_home(home) | {"ARENA_TEST_GATE": str(home / "gate")}
+    process = subprocess.Popen(
+        [sys.executable, "-P", DATA / "loopback_cluster.py"],
+        env=environment,
+        cwd=home,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+    def answer(word):
+        return next(line.split() for line in process.stdout if line.startswith(word))
+
+    def command(word):
+        print(word, file=process.stdin, flush=True)
+        answer("done")
+
+    try:
+        address = answer("address")[1]
+        token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN_PATH": str(home / ".ray" / "auth_token")}
+        yield SimpleNamespace(address=address, command=command, gate=home / "gate", token=token)
+    finally:
+        kill_all(descendants(process.pid))
+        process.kill()
+        process.communicate()
+        shutil.rmtree(home, ignore_errors=True)
+
+
+def test_a_run_follows_nodes_as_they_come_and_go_and_brings_its_files(cluster, tmp_path):
+    project, out = tmp_path / "project", tmp_path / "run"
+    files = {
+        "c.yaml": CONFIG,
+        "rules.yaml": "extends: lexeme\nbonus: 20",
+        "words.txt": "\n".join(word for word in arena.Lexicon.load() if len(word) < 4),
+        "bots/mine.py": BOT,
+        "bots/helper.py": "def last(plays): return plays[-1] if plays else '-'",
+        "data/top.txt": "2",
+    }
+    for name, text in files.items():
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text(text)
+    expected = arena.run(project / "c.yaml", tmp_path / "here", debug=True).digest
+
+    def runners():
+        return set(re.findall(r"runner (\d+)", (out / "run.log").read_text()))
+
+    arguments = ["run", project / "c.yaml", "--out", out, "--address", cluster.address]
+    with Background(*arguments, env=os.environ | cluster.token) as run:
+        until(lambda: shards(out) or run.process.poll() is not None)
+        shutil.rmtree(project)  # so the new node cannot be reading the originals
+        cluster.command("add")
+        until(lambda: len(runners()) == 2)
+        cluster.command("remove")
+        cluster.gate.touch()
+        _, err = run.finish()
+    assert "A worker was lost" in err
+    result = arena.open_run(out)
+    assert (len(result.games), result.digest) == (600, expected)
+    assert not any(result.ratings["faults"].values())
+
+
+def test_a_wrong_token_is_a_clear_error(cluster, tmp_path):
+    (tmp_path / "c.yaml").write_text("bots: [sharp, basic]")
+    environment = os.environ | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "0" * 64}
+    done = cli(
+        "run", "c.yaml", "--address", cluster.address, cwd=tmp_path, env=environment, expect=2
+    )
+    assert (
+        "cannot join" in done.stderr and "token" in done.stderr and "Traceback" not in done.stderr
+    )
+    assert not list(tmp_path.glob("runs/*"))
+
+
+def test_a_dead_address_is_a_clear_error(tmp_path):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(arena.InputError, match=f"no Ray cluster answers at {address}"):
+            arena.run({"bots": ["sharp", "basic"]}, tmp_path / "run", address=address)
+    assert not (tmp_path / "run").exists()

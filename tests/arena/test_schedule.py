@@ -1,0 +1,92 @@
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from arena.backends._backend import Event
+from arena.errors import RunError
+from arena.runner._job import Reply
+from arena.tournament._dispatch import Dispatcher
+from arena.tournament._schedule import Schedule, ids_as_numbers
+
+
+def schedule(names, games=12, players=2, format="round_robin", candidates=()):
+    config = {"games": games, "players": players, "format": format, "candidates": candidates}
+    return Schedule.of(
+        {
+            "config": config | {"seed": 1},
+            "fingerprints": dict.fromkeys(names, "f"),
+            "rules_hash": "r",
+            "lexicon": {"hash": "l"},
+        }
+    )
+
+
+def games(plan):
+    return [plan.game(ticket) for ticket in range(len(plan))]
+
+
+def test_a_round_robin_goes_deal_by_deal_and_rounds_up_to_whole_deals():
+    played = games(schedule("abc", games=3))
+    assert [deal for deal, _ in played] == [0] * 6 + [1] * 6
+    assert {seats for _, seats in played[:6]} == set(permutations("abc", 2))
+
+
+@pytest.mark.parametrize(("names", "count"), [("abc", 6), ("abcd", 24)])
+def test_larger_tables_meet_in_every_order_equally(names, count):
+    plan = schedule(names, games=2 * count, players=len(names))
+    assert Counter(seats for _, seats in games(plan)) == dict.fromkeys(permutations(names), 2)
+    assert [plan.ticket(*game) for game in games(plan)] == list(range(len(plan)))
+
+
+def test_candidates_meet_the_field_only():
+    plan = schedule("abxy", format="gauntlet", candidates="ab")
+    assert sorted(map("".join, plan.tables)) == ["ax", "ay", "bx", "by"]
+
+
+def test_self_play_has_each_deal_once():
+    assert games(schedule("a", 3, format="self_play")) == [(deal, ("a", "a")) for deal in range(3)]
+
+
+def test_games_keep_their_ids_when_a_run_grows():
+    small, large = schedule("cb", games=4), schedule("abc", games=6)
+    stored = np.sort(ids_as_numbers([small.game_id(*game) for game in games(small)]))
+    missing = [large.game(ticket) for ticket in large.missing(stored)]
+    assert sorted(missing + games(small)) == sorted(games(large))
+
+
+class Recorder:
+    def __init__(self):
+        self.held = {}
+
+    def send(self, worker, tickets):
+        self.held.setdefault(worker, []).extend(tickets)
+
+
+def test_every_ticket_comes_back_once_with_few_in_flight_though_workers_are_lost():
+    backend, done, total = Recorder(), [], 300_000
+    dispatcher = Dispatcher(backend, iter(range(total)), total)
+    for step in range(10_000):
+        worker = step // 5 * 2 + step % 2
+        for gone in [each for each in backend.held if each < step // 5 * 2]:
+            del backend.held[gone]
+            dispatcher.update(Event(gone, None, "gone"))
+        done += (tickets := backend.held.pop(worker, []))
+        dispatcher.update(Event(worker, Reply(tickets)))
+        dispatcher.top_up()
+        assert sum(map(len, backend.held.values())) <= 2 * 8192
+        if len(done) > 2000:
+            break
+    assert len(done) == len(set(done)) > 2000
+    assert dispatcher.unfinished == total - len(done)
+    assert max(done) < len(done) + 200  # the tickets of the lost were handed out again
+
+
+def test_a_game_that_takes_down_every_worker_ends_the_run():
+    dispatcher = Dispatcher(Recorder(), iter(range(9)), 9)
+    with pytest.raises(RunError, match="keep being lost on the same game"):
+        for worker in range(20):
+            dispatcher.update(Event(worker, Reply()))
+            dispatcher.top_up()
+            dispatcher.update(Event(worker, None, "gone"))

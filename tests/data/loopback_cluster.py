@@ -1,0 +1,27 @@
+"""A real Ray cluster on loopback, for the tests. Reads `add` and `remove` from stdin.
+
+It must be started with the environment of `private_home`, which keeps Ray on this machine.
+"""
+
+import os
+import sys
+
+assert (
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] == os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
+)
+
+from ray.cluster_utils import Cluster
+
+NODE = {"num_cpus": 1, "object_store_memory": 100 << 20}
+head = NODE | {"include_dashboard": False, "temp_dir": os.environ["HOME"]}
+cluster = Cluster(initialize_head=True, head_node_args=head)
+try:
+    print("address", cluster.address, flush=True)
+    for line in sys.stdin:
+        if line == "add\n":
+            node = cluster.add_node(**NODE)
+        else:
+            cluster.remove_node(node, allow_graceful=False)
+        print("done", flush=True)
+finally:
+    cluster.shutdown()

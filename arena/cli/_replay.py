@@ -13,7 +13,7 @@ from engine.errors import InputError
 def replay(
     folder: RunFolder,
     game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="A game's id, or the start of it.")
+        str | None, typer.Argument(metavar="GAME", help="A game's id, or the start of it.")
     ] = None,
     turn: Annotated[
         int | None,

@@ -35,7 +35,8 @@ def play_again(run: Run, stored: Story, pause_at: int | None) -> list[str]:
         if entry.fingerprint != run.manifest["fingerprints"][name]:
             _say(f'Bot "{name}" has changed since the run, and plays as it is now.')
     referee = _PausingReferee(job, sheet, pause_at)
-    faulthandler.enable(sys.__stderr__ or sys.stderr)
+    if not faulthandler.is_enabled():
+        faulthandler.enable(sys.__stderr__ or sys.stderr)
     # Standard output is for results.
     with chdir(job.folder), redirect_stdout(sys.stderr):
         try:
@@ -88,7 +89,7 @@ class _PausingReferee(Referee):
         def choose(view: View) -> Any:
             if len(view.history) != self._pause_at:
                 return seat.choose(view)
-            debugger = _Debugger()
+            debugger = _Debugger(nosigint=True)
             answer = debugger.runcall(seat.choose, view)
             if debugger.abandoned:
                 raise BdbQuit

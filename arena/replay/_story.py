@@ -74,7 +74,8 @@ class Story:
         """How it ended and who won."""
         row, names, turns = self.row, self.names, count(len(self.moves), "turn")
         if row["ending"] == "forfeit":
-            return f"{names[row['forfeit_seat']]} forfeited after {turns}."
+            when = f"after {turns}" if self.moves else "before the first move"
+            return f"{names[row['forfeit_seat']]} forfeited {when}."
         how = "The game stalled" if self.out_seat is None else f"{names[self.out_seat]} went out"
         winners = [name for name, place in zip(names, row["places"], strict=True) if place == 1]
         if len(winners) > 1:

@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
@@ -25,7 +26,7 @@ from engine._cache import atomic_write
 if TYPE_CHECKING:
     from arena.tournament._results import Results
 
-FILE = "report.html"
+_FILE = "report.html"
 MAX_CHARTED = 40  # bots; the matrix grows with the square of this
 
 
@@ -49,13 +50,14 @@ def write_report(results: Results) -> Path:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         **(_figures(results) if results.games else {}),
     )
-    with atomic_write(run._folder / FILE) as file:
+    with atomic_write(run._folder / _FILE) as file:
         file.write(page.encode())
-    return run.path / FILE
+    return run.path / _FILE
 
 
 def _figures(results: Results) -> dict[str, Any]:
     run, standings = results.runs[0], results.standings
+    pa.default_memory_pool().release_unused()  # Arrow still holds the table that was rated
     tally = tally_games(run, [rating.name for rating in standings.ratings], results.games)
     sample, sides = MoveSample(run, tally), _sides(tally, standings)
     if tally.alone:

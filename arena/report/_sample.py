@@ -32,7 +32,9 @@ class MoveSample:
         self.square_counts, self.square_points = np.zeros((2, squares))
         self._times = np.zeros((bots, _TIME_BINS))
         for shard in _chosen_shards(tally):
-            games = run._shard("games", shard, ["game", "bots"])[:_GAMES_A_SHARD]
+            games = run._shard("games", shard, ["game", "bots"])
+            # At random, because the schedule's order would favour some bots and seats.
+            games = games.take(np.random.default_rng(0).permutation(len(games))[:_GAMES_A_SHARD])
             moves = run._shard("moves", shard, ["game", "turn", "move", "score", "think_us"])
             game = pc.index_in(moves["game"], games["game"].combine_chunks())
             moves = moves.set_column(0, "game", game).filter(pc.is_valid(game))

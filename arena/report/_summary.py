@@ -64,11 +64,12 @@ def _leader(standings: Standings) -> str:
         f"{percent(pair.win_rate.value)} of {count(pair.games, 'game')} "
         f"(95% interval {interval(pair.win_rate, 1, scale=100)})"
     )
-    if not pair.settled:
-        return f"Too close to call between {best} and {second}: {best} won {record}."
-    if len(standings.ratings) == 2:
+    if len(standings.ratings) > 2:
+        doubt = "" if pair.settled else ", which does not settle that match"
+        return f"{best} has the highest rating. Against {second}, the next, it won {record}{doubt}."
+    if pair.settled:
         return f"{best} is stronger than {second}: it won {record}."
-    return f"{best} has the highest rating. Against {second}, the next, it won {record}."
+    return f"Too close to call between {best} and {second}: {best} won {record}."
 
 
 def facts(results: Results) -> Iterator[str]:

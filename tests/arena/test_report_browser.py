@@ -1,0 +1,146 @@
+"""The report in a real browser, from a file."""
+
+import json
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from arena import Game, Rules
+from tests.arena.test_replay import MARKUP, faulty_run, play
+
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+# The board, the racks and the scores, in one round trip.
+STATE = """['#viewer .board > div', '.rack', '.seat strong'].map(
+    selector => [...document.querySelectorAll(selector)].map(found => found.textContent))"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"needs one of {', '.join(names)} on PATH")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    return faulty_run(tmp_path_factory.mktemp("browser"), name=MARKUP)
+
+
+@contextmanager
+def opened(browser, run, width=1200):
+    """A page that must finish with no error, dialog or request but its own."""
+    url, events = (run.path / "report.html").as_uri(), []
+    page = browser.new_page(viewport={"width": width, "height": 900})
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda happened: events.append(str(happened)))
+    page.on("request", lambda request: events.append(request.url))
+    page.goto(url)
+    yield page
+    page.close()
+    assert events == [url]
+
+
+def overflows(page):
+    """Whether the page, or anything not in a scrolling box, is wider than its room."""
+    boxes = "[document.documentElement, ...document.querySelectorAll('section')]"
+    return page.evaluate(f"{boxes}.some(box => box.scrollWidth > box.clientWidth)")
+
+
+def shown_game(page, run):
+    return run._find(page.inner_text("#command").split(" --turn")[0].split()[-1])
+
+
+def board_of(game):
+    return [square.strip("#.") for square in game.board.ravel().tolist()]
+
+
+def step_through(page, run):
+    """Every step of the open game, against the engine."""
+    row, moves = shown_game(page, run)
+    game = Game(run.rules, players=len(row["bots"]), seed=row["seed"], deal=row["deal"])
+    page.locator("#viewer").scroll_into_view_if_needed()
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowLeft")
+    assert page.evaluate(STATE) == [board_of(game), list(game.racks), ["0"] * game.players]
+    for move in moves:
+        racks, scores = list(game.racks), list(game.scores)
+        scores[move["seat"]] += move["score"]
+        game.play(move["move"])
+        page.keyboard.press("ArrowRight")
+        assert page.evaluate(STATE) == [board_of(game), racks, list(map(str, scores))]
+    assert page.inner_text("#command").endswith(f"--turn {len(moves) - 1}")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    assert page.evaluate(STATE) == [board_of(game), row["racks"], list(map(str, row["scores"]))]
+
+
+def test_the_keyboard_steps_through_a_game(browser, run):
+    with opened(browser, run) as page:
+        assert f"for {max(run.moves['score'].to_pylist())} " in page.inner_text("#event")
+        step_through(page, run)
+        page.keyboard.press("ArrowLeft")
+        assert page.inner_text("#event").startswith("Turn ")
+        page.keyboard.press("End")
+        assert " after " in page.inner_text("#event")
+        first = shown_game(page, run)
+        page.keyboard.press("n")
+        assert shown_game(page, run) != first
+        page.keyboard.press("p")
+        assert shown_game(page, run) == first
+        page.click("#turns > div:nth-child(3)")
+        page.click("#forward")
+        assert page.inner_text("#event").startswith("Turn 3:")
+
+
+def test_names_notes_and_faults_stay_text(browser, run):
+    with opened(browser, run, 320) as page:
+        assert page.inner_text("h1") == MARKUP and page.title().startswith(MARKUP)
+        said = ""
+        for number in range(page.locator("#pick option").count()):
+            page.select_option("#pick", index=number)
+            said += page.inner_text("#said")
+            assert MARKUP in page.locator(".seat .name").all_inner_texts()
+            assert not page.locator("img").count() and not overflows(page)
+        assert f"ValueError: \\x1b[2J{MARKUP}" in said
+        assert f'{{"why":"{MARKUP}"}}' in said and "refused: " in said
+
+
+def test_thirty_bots(browser, tmp_path):
+    sweep = {"name": "top{top}", "use": "better", "sweep": {"top": list(range(1, 31))}}
+    run = play(tmp_path, bots=[sweep], games=2)
+    with opened(browser, run) as page:
+        assert page.locator(".matrix td[title]").count() == 30 * 29
+        page.click("#style .legend button >> nth=4")
+        assert page.locator("#style g.dim").count() == 29
+        for width in (1200, 740, 320):
+            page.set_viewport_size({"width": width, "height": 900})
+            assert not overflows(page)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(21, 21), (9, 20), (20, 9)])
+def test_four_seats_on_other_boards(browser, tmp_path, rows, columns):
+    squares = [["."] * columns for _ in range(rows)]
+    squares[0][0] = squares[3][5] = squares[-1][-1] = "#"
+    squares[2][4] = "T"
+    board = [" ".join(row) for row in squares]
+    rules = Rules.load("lexio").to_dict() | {"board": board, "start": "E5"}
+    (tmp_path / "rules.yaml").write_text(json.dumps(rules))
+    config = {"rules": "rules.yaml", "players": 4, "format": "self_play", "games": 12}
+    run = play(tmp_path, bots=["sharp"], **config)
+    with opened(browser, run, 360) as page:
+        assert page.locator("#viewer .wall").count() == 3 and not overflows(page)
+        box = page.locator("#viewer .board > div").first.bounding_box()
+        assert box["width"] == pytest.approx(box["height"], abs=1)
+        if rows < columns:
+            step_through(page, run)

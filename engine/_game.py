@@ -72,8 +72,9 @@ class Game(Position):
         seed: int = 0,
         deal: int = 0,
     ) -> None:
-        lexicon = Lexicon.load(lexicon)
-        rules = Rules.load(rules, lexicon)
+        if not (isinstance(rules, Rules) and isinstance(lexicon, Lexicon)):
+            lexicon = Lexicon.load(lexicon)
+            rules = Rules.load(rules, lexicon)
         state = new_state(rules, lexicon.hash, index(players))
         shuffle_and_deal(state, hash_to_int("bag", seed, deal), _FULL_RACKS)
         super().__init__(rules, lexicon, state, players)

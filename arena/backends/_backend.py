@@ -1,9 +1,11 @@
 """What the scheduler needs of a backend, and the link to a runner that both of them use."""
 
+import math
+import time
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from arena.runner._job import Reply
+from arena.runner._job import SILENCE_SECONDS, Reply
 from arena.runner._processes import spawn, stop
 
 # One game to a core: a numerical library's own threads would only slow the other games.
@@ -36,6 +38,20 @@ class RunnerProcess:
         # A fixed hash seed, so that a bot that iterates over a set repeats its games.
         defaults = {"PYTHONHASHSEED": "0", **_ONE_THREAD}
         self.process, self.link = spawn("arena.runner._runner", defaults | dict(environment))
+        self._asked = math.inf
+
+    def ask(self, tickets: list[int]) -> None:
+        self._asked = time.monotonic()
+        self.link.send(tickets)
+
+    def answered(self, seconds: float) -> bool:
+        """Whether there is something to read. A runner that stays silent too long is killed."""
+        if self.link.poll(seconds):
+            self._asked = math.inf
+            return True
+        if time.monotonic() - self._asked > SILENCE_SECONDS:
+            self.process.kill()
+        return False
 
     def close(self) -> None:
         self.link.close()

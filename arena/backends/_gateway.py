@@ -35,7 +35,9 @@ class RunnerActor:
         return self._runner.link.recv_bytes()
 
     def exchange(self, tickets: list[int]) -> bytes:
-        self._runner.link.send(tickets)
+        self._runner.ask(tickets)
+        while not self._runner.answered(1):
+            pass
         return self._runner.link.recv_bytes()
 
     def close(self) -> None:

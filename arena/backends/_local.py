@@ -36,13 +36,13 @@ class LocalBackend:
     def send(self, worker: int, tickets: list[int]) -> None:
         if worker in self._runners:
             with suppress(OSError):
-                self._runners[worker].link.send(tickets)
+                self._runners[worker].ask(tickets)
 
     def wait(self, seconds: float) -> list[Event]:
-        ready = wait([runner.link for runner in self._runners.values()], seconds)
+        wait([runner.link for runner in self._runners.values()], seconds)
         events = []
         for number, runner in list(self._runners.items()):
-            if runner.link not in ready:
+            if not runner.answered(0):
                 continue
             self._starting.discard(number)
             try:

@@ -55,6 +55,8 @@ def main() -> None:
     """Run the command line. Exits 2 for bad input, 1 for a failure and 130 after Ctrl-C."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name need not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Arrow's own allocator holds on to what it frees: over 100 MB when rating a million games.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     logger = logging.getLogger("arena")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)

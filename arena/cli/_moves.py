@@ -41,7 +41,7 @@ def moves(
 
     Example: arena moves "13/13/13/13/13/13/5MAX5/13/13/13/13/13/13 ?CENOPP/ 0/14 0" --top 5
     """
-    from arena._inspect.startup import quick_imports
+    from arena._startup import quick_imports
     from engine import Lexicon, Rules
 
     if budget and not solve:

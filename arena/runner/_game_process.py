@@ -54,7 +54,7 @@ class GameProcess:
         self._group = ProcessGroup(self._pid)
         self._status: int | None = None
         self._queue = RunQueue(self._pid)
-        self._call, self._call_seconds = 0, 0.0
+        self._place, self._call_seconds = (0, 0, 0), 0.0
         self._tick, self._queued = time.monotonic(), 0
         self._itself = psutil.Process(self._pid)
         self._family: list[psutil.Process] = []
@@ -67,15 +67,16 @@ class GameProcess:
             self._status = status if pid else None
         return self._status is not None
 
-    def current_call(self) -> tuple[int, float]:
-        """The sheet's CALL, and for how long it has had the chance to return."""
-        call, now = self.sheet.cells[_sheet.CALL], time.monotonic()
+    def current_call(self, has_work: bool) -> tuple[int, float]:
+        """The sheet's CALL, and for how long the process has had the chance to move on."""
+        cells, now = self.sheet.cells, time.monotonic()
+        place = (call := cells[_sheet.CALL], cells[_sheet.TICKET], cells[_sheet.TURNS])
         queued = self._queue.waited_ns()
-        if call == self._call:
+        if has_work and place == self._place:
             had = now - self._tick - (queued - self._queued) / 1e9
             self._call_seconds += min(had, _LONGEST_TICK)
         else:
-            self._call, self._call_seconds = call, 0.0
+            self._place, self._call_seconds = place, 0.0
         self._tick, self._queued = now, queued
         return call, self._call_seconds
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from engine import Lexicon, Rules
 
 START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
+SILENCE_SECONDS = 120  # after this, a process of ours that owes an answer is taken to be lost
 
 
 @dataclass(frozen=True)

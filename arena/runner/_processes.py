@@ -25,7 +25,9 @@ if home not in sys.path:
 os.set_inheritable(int(descriptor), False)
 link = multiprocessing.connection.Connection(int(descriptor))
 try:
-    importlib.import_module(module).serve(link)
+    with importlib.import_module("arena._startup").quick_imports():
+        serve = importlib.import_module(module).serve
+    serve(link)
 except (EOFError, ConnectionError):
     pass
 os._exit(0)

@@ -23,10 +23,10 @@ import psutil
 from arena.errors import RunError
 from arena.runner import _sheet
 from arena.runner._game_process import GameProcess, Report
-from arena.runner._job import START_UP_SECONDS, Job, Reply
+from arena.runner._job import SILENCE_SECONDS, START_UP_SECONDS, Job, Reply
 from arena.runner._processes import core_count
 from arena.runner._referee import deal_game, record_game
-from arena.runner._sheet import Record
+from arena.runner._sheet import Record, Sheet
 from arena.runner._tables import build_tables
 from engine.errors import InputError
 
@@ -103,7 +103,7 @@ class Runner:
                     return
         except (EOFError, OSError):
             dead = True
-        call, seconds = child.current_call()
+        call, seconds = child.current_call(has_work=bool(self._tickets))
         if dead:
             self._on_death(child, f"its process {child.end(patience=1)}")
         elif call and seconds > (limit := self._hang_limit(child, call)):
@@ -111,6 +111,9 @@ class Runner:
             self._child = None
             if child.sheet.cells[_sheet.CALL] == call:  # or it answered just as it was killed
                 self._forfeit(child, f"hang: no answer in {limit:g} s")
+        elif not call and seconds > SILENCE_SECONDS:
+            child.end()
+            self._on_death(child, "its process stood still")
         elif child.memory_bytes() >> 20 > self._memory_mb:
             child.end()
             self._on_death(child, f"out of memory: over `memory_mb`, {self._memory_mb:,}")
@@ -202,4 +205,5 @@ def _warm_up(job: Job) -> None:
     game = deal_game(job, 0, len(job.schedule.tables[0]))
     view = game.view()
     view.top(), view.plays(), view.rng
+    build_tables([record_game(Sheet(), game, "", 0, job.schedule.tables[0], (0, ""))], 0)
     gc.collect()

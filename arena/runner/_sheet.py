@@ -23,7 +23,7 @@ NO_TICKET = -1
 FIRST_ROW = 8
 ROW_CELLS = 3  # a move's code, its span, and the time taken in ns
 _CELLS = FIRST_ROW + ROW_CELLS * (MAX_SIDE**2 + 1) * MAX_STALL * MAX_PLAYERS
-_REMARK_ROOM = 256 << 20  # only what is written takes memory
+_REMARK_ROOM = 64 << 20  # only what is written takes memory
 
 FAULT, NOTES, LOST = "fault", "notes", "lost"
 Remark = tuple[int, str, str]  # the turn, the kind and the text

@@ -93,7 +93,7 @@ class Driver:
                 if self._unproven[name] == HOPELESS_AFTER:
                     raise HopelessBot(
                         f'Stopped: bot "{name}" forfeited each of its first {HOPELESS_AFTER} '
-                        f"games. The last one, {row['forfeit_reason']}"
+                        f"games. The last one ended in this {row['forfeit_reason']}"
                     )
 
 

@@ -17,6 +17,7 @@ from arena.tournament._sequential import Sequence
 if TYPE_CHECKING:
     from rich.console import Console
 
+_RATED = [column for column in ratings.COLUMNS if column not in ("game", "hash")]
 _SWEEP_ADVICE = (
     "The best of many looks better than it is. Confirm the winner of a sweep on another seed."
 )
@@ -34,14 +35,17 @@ class Results:
     @classmethod
     def of(cls, runs: List[Run], anchor: str | None = None) -> Results:
         first = runs[0]
-        games, names = first._read("games", ratings.COLUMNS), list(first.manifest["fingerprints"])
         if len(runs) > 1:
             games, names = ratings.pool([_source(run) for run in runs])
+            digest = ratings.digest(games)
+        else:
+            digest, names = first.digest, list(first.manifest["fingerprints"])
+            games = first._read("games", _RATED)
         alone = len(names) == 1 and len(games) > 0
         return cls(
             runs=runs,
             games=len(games),
-            digest=ratings.digest(games),
+            digest=digest,
             standings=ratings.rate(games, anchor=anchor, bots=names),
             sequence=sequence_of(first, games) if len(runs) == 1 else None,
             self_play=ratings.summarise_self_play(games, first.rules.squares) if alone else None,
@@ -125,7 +129,7 @@ def sequence_of(run: Run, games: pa.Table | None = None) -> Sequence | None:
     config = run.manifest["config"]
     if not config["sprt"]:
         return None
-    return Sequence(config, run._read("games", ratings.COLUMNS) if games is None else games)
+    return Sequence(config, run._read("games", _RATED) if games is None else games)
 
 
 def _source(run: Run) -> ratings.Source:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 LIMIT = 20 << 20  # bytes of bots' output, and as many of faults, each time a run is played
-_FAULTS_SHOWN = 3
+_SHOWN = {"faults": 3, "events": 20}  # on stderr
 
 _log = logging.getLogger("arena")
 
@@ -20,11 +20,11 @@ class RunLog:
         self._run = run
         self._path = run.absolute() / "run.log"
         self._written: Counter[str] = Counter()
-        self._faults_seen = 0
+        self._shown: Counter[str] = Counter()
 
     def event(self, text: str, show: bool = False) -> None:
         if show:
-            _log.warning("%s", text)
+            self._show("events", text)
         self._append("events", [("", text)])
 
     def output(self, said: list[tuple[str, str]]) -> None:
@@ -36,27 +36,27 @@ class RunLog:
         found: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for row in moves.filter(pc.is_valid(moves["fault"])).to_pylist():
             lines = row["fault"].split("\n")
-            found[row["game"]] += [(row["seat"], f"on turn {row['turn']}, {t}") for t in lines]
+            found[row["game"]] += [(row["seat"], f"(turn {row['turn']}) {t}") for t in lines]
         entries = []
         for row in games.select(["game", "bots", "forfeit_seat", "forfeit_reason"]).to_pylist():
             faults = found[row["game"]]
             if row["forfeit_reason"]:
-                faults.append((row["forfeit_seat"], f"and forfeit, {row['forfeit_reason']}"))
+                faults.append((row["forfeit_seat"], f"(forfeit) {row['forfeit_reason']}"))
             if not faults:
                 continue
             lines = [f'Fault by "{row["bots"][seat]}" {text}' for seat, text in faults]
             command = f"arena replay {shlex.quote(str(self._run))} {row['game']} --debug"
             entries.append((row["game"], "\n".join([*lines, f"Play it again: {command}"])))
-            self._show(lines[-1].partition("\n")[0], command)
+            headline = "".join(c if c.isprintable() else " " for c in lines[-1].partition("\n")[0])
+            self._show("faults", f"{headline}\n  {command}")
         self._append("faults", entries)
 
-    def _show(self, fault: str, command: str) -> None:
-        self._faults_seen += 1
-        if self._faults_seen <= _FAULTS_SHOWN:
-            printable = "".join(c if c.isprintable() else " " for c in fault)
-            _log.warning("%s\n  %s", printable, command)
-        elif self._faults_seen == _FAULTS_SHOWN + 1:
-            _log.warning("Further faults go to %s only.", self._run / "run.log")
+    def _show(self, kind: str, text: str) -> None:
+        self._shown[kind] += 1
+        if self._shown[kind] <= _SHOWN[kind]:
+            _log.warning("%s", text)
+        elif self._shown[kind] == _SHOWN[kind] + 1:
+            _log.warning("Further %s go to %s only.", kind, self._run / "run.log")
 
     def _append(self, kind: str, entries: list[tuple[str, str]]) -> None:
         if not entries or self._written[kind] >= LIMIT:

@@ -187,7 +187,8 @@ def _play_missing(
     missing = len(schedule) - len(stored)
     if missing <= 0 or (sequence and sequence.decided):
         return
-    log.event(f"Playing {missing:,} of {len(schedule):,} games into {path}.", show=not progress)
+    amount = f"{'up to ' if sequence else ''}{missing:,}{' more' if len(stored) else ''}"
+    log.event(f"Playing {amount} games into {path}", show=not progress)
     driver = Driver(writer, log, manifest["fingerprints"], sequence)
     with ExitStack() as stack:
         backend = stack.enter_context(closing(_backend(config, schedule, missing, debug)))

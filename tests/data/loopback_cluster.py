@@ -12,8 +12,9 @@ assert (
 
 from ray.cluster_utils import Cluster
 
+os.environ["RAY_TMPDIR"] = os.environ["HOME"]  # or it would announce itself in /tmp/ray
 NODE = {"num_cpus": 1, "object_store_memory": 100 << 20}
-head = NODE | {"include_dashboard": False, "temp_dir": os.environ["HOME"]}
+head = NODE | {"include_dashboard": False}
 cluster = Cluster(initialize_head=True, head_node_args=head)
 try:
     print("address", cluster.address, flush=True)

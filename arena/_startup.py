@@ -1,4 +1,4 @@
-"""Loading the engine sooner, for a command whose time is nearly all start-up."""
+"""Loading the engine sooner, where start-up is much of the time."""
 
 import gc
 import sys

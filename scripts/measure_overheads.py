@@ -1,0 +1,169 @@
+"""What everything around the move search costs. Each ratio comes from alternating runs.
+
+python scripts/measure_overheads.py [layers] [backends] [driver] [numpy] [commands]
+"""
+
+import pickle
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import arena
+from arena.backends._backend import Event
+from arena.config._config import load_config
+from arena.runner._job import Job, Reply
+from arena.runner._referee import Referee
+from arena.runner._sheet import Sheet
+from arena.runner._tables import build_tables
+from arena.store import _manifest, _shards
+from arena.store._writer import Writer
+from arena.tournament._dispatch import Dispatcher
+from arena.tournament._driver import Driver
+from arena.tournament._run_log import RunLog
+from arena.tournament._schedule import Schedule
+from arena.tournament._session import make_job
+from engine import _search
+from engine._kernels.best_plays import find_best_plays
+from engine._kernels.turn import make_move
+
+MATCH: dict[str, Any] = {"rules": "classic", "bots": ["sharp", {"name": "copy", "use": "sharp"}]}
+
+
+def job_for(settings: Mapping[str, Any]) -> tuple[Job, _manifest.Manifest]:
+    config = load_config(settings)
+    manifest = _manifest.describe(config, Path())
+    return make_job(config, Schedule.of(manifest)), manifest
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def layers() -> None:
+    """µs a move for the kernels alone, then for the referee with its bots, then for the log."""
+    job, _ = job_for(MATCH)
+    referee, rows = Referee(job, Sheet(), timed=True), np.empty((1, 4), np.int64)
+    memory = (_search._NO_LEAVES, _search._WORK, _search._SLOTS, _search._HANDS, rows)
+
+    def kernels(games: list[tuple[arena.Game, list[list[int]]]]) -> None:
+        for game, moves in games:
+            state, tables, log = game._state, game._tables, np.empty((len(moves), 6), np.int64)
+            for turn, (code, span) in enumerate(moves):
+                find_best_plays(state, tables, turn & 1, *memory)
+                make_move(state, tables, log, turn, code, span)
+
+    def one_round(first: int) -> tuple[float, ...]:
+        records: list[Any] = []
+        tickets = range(first, first + 400, 2)
+        played = cpu_seconds(lambda: records.extend(map(referee.play, tickets)))
+        logs = [np.frombuffer(r.log, np.int64).reshape(-1, 6)[:, :2].tolist() for r in records]
+        fresh = [arena.Game(job.rules, job.lexicon, 2, 1, record.deal) for record in records]
+        bare = cpu_seconds(lambda: kernels(list(zip(fresh, logs, strict=True))))
+
+        def log() -> None:
+            tables = build_tables(pickle.loads(pickle.dumps(records)), 1)
+            for name, table in zip(
+                _shards.SCHEMAS, pickle.loads(pickle.dumps(tables)), strict=True
+            ):
+                _shards._encode(name, table)
+
+        return tuple(s * 1e6 / sum(map(len, logs)) for s in (bare, played - bare, cpu_seconds(log)))
+
+    medians = np.median([one_round(400 * each) for each in range(25)], axis=0)
+    print("µs a move: kernels {:.1f}, referee and Python {:.1f}, logging {:.1f}".format(*medians))
+
+
+def backends() -> None:
+    def speed(backend: str, workers: int) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            run = arena.run(MATCH, folder, games=10_000 * workers, backend=backend, workers=workers)
+            return float(run.ratings["games_per_second"])
+
+    rounds = [(speed("local", 1), speed("local", 2), speed("ray", 2)) for _ in range(5)]
+    for row in rounds:
+        print("games a second: local x1 {:.0f}, local x2 {:.0f}, ray x2 {:.0f}".format(*row))
+    print(f"two workers over one: {statistics.median(two / one for one, two, _ in rounds):.2f}")
+    print(f"Ray over local: {statistics.median(ray / two for _, two, ray in rounds):.2f}")
+
+
+class Firehose:
+    """A backend whose workers answer at once, each time with half a second of real games."""
+
+    def __init__(self, job: Job) -> None:
+        referee = Referee(job, Sheet(), timed=False)
+        self.tables = pickle.dumps(build_tables([referee.play(2 * n) for n in range(500)], 1))
+        self.held: dict[int, list[int]] = {worker: [] for worker in range(8)}
+
+    def send(self, worker: int, tickets: list[int]) -> None:
+        self.held[worker] += pickle.loads(pickle.dumps(tickets))
+
+    def wait(self, seconds: float) -> list[Event]:
+        events = []
+        for worker, held in self.held.items():
+            done, self.held[worker] = held[:500], held[500:]
+            games, moves = pickle.loads(self.tables)
+            games, moves = games[: len(done)], moves[: len(moves) * len(done) // 500]
+            events.append(Event(worker, Reply(done, games, moves)))
+        return events
+
+    def close(self) -> None:
+        pass
+
+
+def driver() -> None:
+    """How many games a second the driver can schedule, take in and store."""
+    job, manifest = job_for(MATCH | {"games": 300_000})
+    backend, schedule = Firehose(job), job.schedule
+    with tempfile.TemporaryDirectory() as folder:
+        loop = Driver(Writer(Path(folder), manifest, job.lexicon), RunLog(Path(folder)), [], None)
+        tickets = schedule.missing(np.zeros(0, np.uint64))
+        loop.play(backend, Dispatcher(backend, tickets, len(schedule)), lambda _: None, bool)
+    print(f"the driver absorbs {loop.tally.games / loop.tally.seconds:,.0f} games a second")
+
+
+def numpy() -> None:
+    """Plays a second for the example bot, which ranks every play."""
+    path = Path(__file__).parents[1] / "configs" / "example_bot.py"
+    job, _ = job_for(MATCH | {"format": "self_play", "bots": [f"{path}:Hoarder"]})
+    bot = job.entries["Hoarder"].build(job.folder, job.rules, job.lexicon)
+    plays, listing, ranking = 0, 0.0, 0.0
+    for deal in range(200):
+        game = arena.Game(job.rules, job.lexicon, deal=deal)
+        while not game.over:
+            started = time.process_time()
+            plays += len(game.plays())
+            listed = time.process_time()
+            move = bot.choose(game.view())
+            listing, ranking = listing + listed - started, ranking + time.process_time() - listed
+            game.play(move)
+    print(
+        f"plays a second: {plays / listing:,.0f} listed, {plays / ranking:,.0f} listed and ranked"
+    )
+
+
+def commands() -> None:
+    def seconds(arguments: list[str]) -> float:
+        started = time.perf_counter()
+        command = [str(Path(sys.executable).with_name("arena")), *arguments]
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    for arguments in (["--help"], ["moves", "/".join(["13"] * 13) + " AEINRST/ 0/0 0"]):
+        print(
+            f"arena {arguments[0]}: {statistics.median(seconds(arguments) for _ in range(9)):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (layers, backends, driver, numpy, commands)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -7,7 +7,7 @@ run: .venv/.installed
 	$(BIN)/arena run configs/round_robin.yaml
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -19,6 +19,8 @@ from typing import Any
 _PREFIX = "_arena_bot_"
 _OWN_FOLDER = Path(__file__).resolve().parents[1]
 
+being_imported: list[str] = []  # the user's files whose top-level code is running now
+
 
 def is_local(name: str, roots: Sequence[Path]) -> bool:
     """Whether an import of this module means one of the user's files."""
@@ -68,7 +70,11 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = sys.modules[self.name.partition(".")[0]].__builtins__
-        super().exec_module(module)
+        being_imported.append(self.path)
+        try:
+            super().exec_module(module)
+        finally:
+            being_imported.pop()
 
 
 class _Finder:

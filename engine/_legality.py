@@ -32,9 +32,14 @@ def _run(grid: Grid, placed: Container[Square], square: Square, down: bool) -> l
     return sorted(squares)
 
 
+def is_swap(text: str) -> bool:
+    """Whether this is a swap or a pass, which need no board."""
+    return text.lstrip().startswith("-")
+
+
 def fit(text: str, grid: Grid) -> Move:
     """Read a move as it applies to this board, and return it in its standard form."""
-    if text.strip().startswith("-"):
+    if is_swap(text):
         return Move.parse(text)
     row, column, down, written = split_play(text)
     placed: dict[Square, str] = {}

@@ -132,8 +132,9 @@ class Position:
         return _legality.words_formed(_legality.fit(_notation(move), grid), grid)
 
     def _parse(self, written: object, seat: int) -> Move:
-        grid = self.board.tolist()
-        move = _legality.fit(_notation(written), grid)
+        text = _notation(written)
+        grid = [] if _legality.is_swap(text) else self.board.tolist()
+        move = _legality.fit(text, grid)
         move.score = judge_move(self._state, self._tables, seat, move._code, move._span)
         if move.score == REFUSED:
             rack = self.racks[seat]

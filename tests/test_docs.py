@@ -99,8 +99,12 @@ def test_init_writes_a_project_that_runs_and_overwrites_nothing(tmp_path):
 
 def test_bots_lists_each_built_in_with_its_params():
     listing = cli("bots").stdout
-    assert (
-        re.findall(r"^([a-z]+) ", listing, re.M)
-        == "random basic better sharp keeper master".split()
-    )
+    assert re.findall(r"^([a-z]+) ", listing, re.M) == [
+        "random",
+        "basic",
+        "better",
+        "sharp",
+        "keeper",
+        "master",
+    ]
     assert "params: {top: 4}" in listing

@@ -1,5 +1,7 @@
 """The keys of a config file, with their types and ranges."""
 
+import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -28,7 +30,18 @@ def _entry(value: object) -> object:
         ((key, inner),) = value.items()
         if str(key).endswith(".py") and isinstance(inner, str):  # `bot.py: MyBot`, with a space
             return {"use": f"{key}:{inner}"}
-    return {"use": value} if isinstance(value, str | int) else value
+    return {"use": value} if isinstance(value, str | int | type) else value
+
+
+def _use(value: object) -> object:
+    """A config built in Python may give the class itself. Other processes need its file."""
+    if not isinstance(value, type):
+        return value
+    file = getattr(sys.modules.get(value.__module__), "__file__", None)
+    if not file or "<locals>" in value.__qualname__:
+        raise ValueError(f"define {value.__name__} at the top level of a file.")
+    home = Path(file).absolute() if value.__module__ == "__main__" else value.__module__
+    return f"{home}:{value.__qualname__}"
 
 
 def _command(value: object) -> object:
@@ -46,7 +59,7 @@ _Elo = Annotated[Real, Field(ge=-1000, le=1000)]
 
 class BotFile(Section):
     name: Text = ""
-    use: Text = ""
+    use: Annotated[Text, BeforeValidator(_use)] = ""
     command: Annotated[list[Text], BeforeValidator(_command)] = Field(default_factory=list)
     params: Annotated[dict[str, Any], BeforeValidator(_mapping)] = Field(default_factory=dict)
     sweep: Annotated[dict[str, Any], BeforeValidator(_mapping)] = Field(default_factory=dict)

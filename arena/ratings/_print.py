@@ -190,9 +190,22 @@ def print_self_play(summary: SelfPlaySummary, console: Console) -> None:
     if not summary.seat_win_rates:
         print_note(console, "No games were played to the end, so there is nothing to summarise.")
         return
-    rows = [
-        *(_share_row(f"Seat {n} wins", rate) for n, rate in enumerate(summary.seat_win_rates, 1)),
-        *(_mean_row(f"Seat {n} score", mean, 1) for n, mean in enumerate(summary.seat_scores, 1)),
+    labels, values, ranges = zip(*self_play_rows(summary), strict=True)
+    print_note(console, f"Self-play over {count(summary.games, 'game')}", "bold")
+    figures = [Column("Value", values), Column("95% interval", ranges)]
+    print_table(console, [Column("Figure", labels, left=True)], [figures])
+    console.print()
+    blowout = f"A blowout is won by {BLOWOUT_SHARE:.0%} of the winner's score or more."
+    print_note(console, f"Seat 0 moves first. {blowout}")
+    if summary.forfeits:
+        print_note(console, f"The figures leave out {count(summary.forfeits, 'forfeited game')}.")
+
+
+def self_play_rows(summary: SelfPlaySummary) -> list[tuple[str, str, str]]:
+    """Each figure's label, value and interval."""
+    return [
+        *(_share_row(f"Seat {n} wins", rate) for n, rate in enumerate(summary.seat_win_rates)),
+        *(_mean_row(f"Seat {n} score", mean, 1) for n, mean in enumerate(summary.seat_scores)),
         _mean_row("Turns a game", summary.turns, 1),
         _mean_row("Winning margin", summary.margin, 1),
         _share_row("Tied games", summary.tie_rate),
@@ -201,15 +214,6 @@ def print_self_play(summary: SelfPlaySummary, console: Console) -> None:
         _mean_row("Bingos a game", summary.bingos, 2),
         _share_row("Board filled", summary.board_fill),
     ]
-    labels, values, ranges = zip(*rows, strict=True)
-    print_note(console, f"Self-play over {count(summary.games, 'game')}", "bold")
-    figures = [Column("Value", values), Column("95% interval", ranges)]
-    print_table(console, [Column("Figure", labels, left=True)], [figures])
-    console.print()
-    blowout = f"A blowout is won by {BLOWOUT_SHARE:.0%} of the winner's score or more."
-    print_note(console, f"Seat 1 moves first. {blowout}")
-    if summary.forfeits:
-        print_note(console, f"The figures leave out {count(summary.forfeits, 'forfeited game')}.")
 
 
 def _share_row(label: str, share: Estimate | None) -> tuple[str, str, str]:

@@ -94,7 +94,7 @@ def _figures(results: Results) -> dict[str, Any]:
 
 def _sides(tally: Tally, standings: Standings) -> list[Side]:
     if tally.alone:
-        named = [(seat, f"Seat {seat + 1}") for seat in range(tally.seating.shape[1])]
+        named = [(seat, f"Seat {seat}") for seat in range(tally.seating.shape[1])]
     else:
         # The anchor always has a place: in a gauntlet it may be the only bot that others meet.
         numbered = sorted(enumerate(tally.bots), key=lambda bot: bot[1] != standings.anchor)

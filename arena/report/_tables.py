@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena.ratings import Estimate, HeadToHead, SelfPlaySummary, Standings
-from arena.ratings._print import _chance, _elo, _elo_decimals, _mean_row, _share_row, _to_settle
+from arena.ratings._print import _chance, _elo, _elo_decimals, _to_settle, self_play_rows
 from arena.ratings._text import MISSING, duration, interval, number, percent, signed
 from arena.report._plots import Axis, Side, linear_axis, with_sign
 from arena.report._sample import MoveSample
@@ -117,15 +117,5 @@ def style_table(standings: Standings, tally: Tally, sample: MoveSample) -> Table
 
 
 def self_play_table(summary: SelfPlaySummary) -> Table:
-    rows = [
-        *(_share_row(f"Seat {n} wins", rate) for n, rate in enumerate(summary.seat_win_rates, 1)),
-        *(_mean_row(f"Seat {n} score", mean, 1) for n, mean in enumerate(summary.seat_scores, 1)),
-        _mean_row("Turns a game", summary.turns, 1),
-        _mean_row("Winning margin", summary.margin, 1),
-        _share_row("Tied games", summary.tie_rate),
-        _share_row("Stalled games", summary.stall_rate),
-        _share_row("Blowouts", summary.blowout_rate),
-        _mean_row("Bingos a game", summary.bingos, 2),
-        _share_row("Board filled", summary.board_fill),
-    ]
+    rows = self_play_rows(summary)
     return Table(["Figure", "Value", "95% interval"], [list(row) for row in rows])

@@ -78,6 +78,8 @@ class Referee:
             if not cells[CALL] or isinstance(error, self._escapes):
                 raise
             forfeit = (cells[CALL] & _sheet.SEAT_MASK, _reason(error))
+            # The error may have come between making a move and writing it down.
+            self._sheet.replay_onto(game := deal_game(job, deal, len(names)))
         record = record_game(self._sheet, game, game_id, deal, names, forfeit)
         self._sheet.begin(_sheet.NO_TICKET)
         return record
@@ -140,13 +142,10 @@ class Referee:
             except Garbled as garbled:
                 move = garbled
             taken = perf_counter_ns() - started
-            if (
-                taken > limit
-                or type(move) is not Move
-                or view._notes
-                or not game._advance(move._code, move._span)
-            ):
+            if taken > limit or type(move) is not Move or not game._advance(move._code, move._span):
                 move, taken = self._settle(game, view, seats[seat], move, started, taken)
+            if view._notes:
+                self._sheet.remark(game._turn - 1, _sheet.NOTES, _as_json(view._notes))
             cells[row], cells[row + 1], cells[row + 2] = move._code, move._span, taken
             cells[TURNS] = game._turn
             cells[CALL] = 0
@@ -178,8 +177,6 @@ class Referee:
                 except Garbled as garbled:
                     answer = garbled
                 taken = perf_counter_ns() - started
-        if view._notes:
-            self._sheet.remark(turn, _sheet.NOTES, _as_json(view._notes))
         game.play(move)
         return move, taken
 

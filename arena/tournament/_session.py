@@ -4,9 +4,8 @@ import os
 import shlex
 import shutil
 import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,6 +26,8 @@ from arena.tournament._progress import progress_bar
 from arena.tournament._results import Results, sequence_of
 from arena.tournament._run_log import RunLog
 from arena.tournament._schedule import Schedule
+from arena.tournament._signals import catching_signals
+from bots._user_files import being_imported
 from engine._reading.document import Document
 from engine.errors import InputError
 
@@ -114,6 +115,11 @@ def sit(
     config: Config, out: PathLike | None, debug: bool = False, progress: Progress | None = None
 ) -> Results:
     """Play what is missing. A caller that shows `progress` itself gets no report either."""
+    if being_imported:  # it would start runs without end
+        raise InputError(
+            f"{being_imported[-1]} starts a run when it is imported as a bot. "
+            'Put that under `if __name__ == "__main__":`.'
+        )
     given = Path(out).expanduser() if out is not None else None
     if given:
         check_usable(given)
@@ -128,7 +134,7 @@ def sit(
         raise InputError(f"cannot make the folder {path}: {error.strerror}.") from None
     with ExitStack() as stack:
         stack.callback(lock_run(path).release)
-        signals = stack.enter_context(_catching_signals(debug))
+        signals = stack.enter_context(catching_signals(debug))
         try:
             _play_missing(config, path, debug, progress, signals)
             results = Results.of([Run(path)])
@@ -227,25 +233,3 @@ def _backend(config: Config, schedule: Schedule, missing: int, debug: bool) -> B
     from arena.backends._ray import RayBackend
 
     return RayBackend(job, settings.workers if settings.address else workers, settings.address)
-
-
-@contextmanager
-def _catching_signals(debug: bool) -> Iterator[list[int]]:
-    """Note signals instead of dying of them, so that a shard is never cut short."""
-    caught: list[int] = []
-
-    def note(number: int, frame: object) -> None:
-        caught.append(number)
-        if debug and len(caught) == 1:  # a bot in this process may never return by itself
-            raise KeyboardInterrupt
-
-    previous = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                previous[number] = signal.signal(number, note)
-    try:
-        yield caught
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -7,7 +7,12 @@ import pytest
 
 from arena.config._config import load_config
 
-BOT = "from arena import Bot\n{imports}\nclass Mine(Bot):\n    def choose(self, view):\n        {body}\n"
+BOT = """from arena import Bot
+{imports}
+class Mine(Bot):
+    def choose(self, view):
+        {body}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +93,15 @@ def test_a_script_beside_a_bots_package_can_import_arena(tmp_path):
     write(tmp_path, {"bots/__init__.py": "", "engine.py": "", "script.py": script})
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
     assert done.stdout == "bots.base lexeme\n", done.stderr
+
+
+@pytest.mark.parametrize("guard", ["__name__ == '__main__'", "True"])
+def test_a_script_may_run_its_own_class_if_importing_it_starts_no_run(tmp_path, guard):
+    start = "arena.run({'bots': [Mine, 'sharp'], 'games': 2}, 'run', debug=True)"
+    bot = BOT.format(imports="import arena", body="return '-'")
+    write(tmp_path, {"script.py": f"{bot}if {guard}:\n    print(len({start}.games))"})
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
+    if guard == "True":
+        assert done.returncode == 1 and 'under `if __name__ == "__main__":`' in done.stderr
+    else:
+        assert done.stdout == "2\n", done.stderr

@@ -10,9 +10,10 @@ assert (
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] == os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
 )
 
-from ray.cluster_utils import Cluster
-
 os.environ["RAY_TMPDIR"] = os.environ["HOME"]  # or it would announce itself in /tmp/ray
+
+from ray.cluster_utils import Cluster  # noqa: E402
+
 NODE = {"num_cpus": 1, "object_store_memory": 100 << 20}
 head = NODE | {"include_dashboard": False}
 cluster = Cluster(initialize_head=True, head_node_args=head)

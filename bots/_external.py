@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from bots.base import Bot
 from engine import IllegalMove, InputError, Lexicon, Move, Result, Rules, View
 
 PROTOCOL = 1
+NAME_VARIABLE = "ARENA_BOT"  # in its environment, to tell whose memory a process holds
 MAX_LINE = 1 << 16
 _SEED_BITS = 31  # fits every language's integers
 
@@ -29,6 +31,7 @@ class External(Bot):
 
     def __init__(
         self,
+        name: str,
         command: Sequence[str],
         params: Mapping[str, Any],
         folder: Path,
@@ -37,7 +40,11 @@ class External(Bot):
         rules, lexicon = game
         try:
             self._process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                command,
+                cwd=folder,
+                env=os.environ | {NAME_VARIABLE: name},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
             )
         except OSError as error:
             raise InputError(f'cannot run "{command[0]}": {error.strerror}.') from None

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from bots._catalog import BUILT_IN, plug_ins
-from bots._user_files import import_local, is_local, module_files, reachable
+from bots._sources import is_local, module_files, reachable, read_source
+from bots._user_files import import_local
 from bots.base import Bot
 from engine._reading.text import missing_file
 from engine.errors import InputError, _suggest
@@ -31,14 +32,13 @@ class Origin:
         """What stands for the code in a fingerprint."""
         if self.built_in:
             return f"{self.built_in} {BUILT_IN[self.built_in].version}"
-        hashes = [sha256(file.read_bytes()).hexdigest() for file in self.sources]
+        hashes = [sha256(read_source(file)).hexdigest() for file in self.sources]
         return " ".join([self.attribute, *hashes])
 
     def load(self) -> type[Bot]:
         """Import the class. This runs the user's code, which may raise anything."""
         if self.roots:
-            private = sha256(f"{self.roots} {self.identity()}".encode()).hexdigest()[:12]
-            module = import_local(self.module, self.roots, private)
+            module = import_local(self.module, self.roots)
         else:
             module = import_module(str(self.module))
         try:

@@ -1,75 +1,80 @@
-"""Importing a user's files by path, apart from every other module.
+"""Importing a user's files by path, without hiding another module or being hidden by one.
 
-The files become modules of a private package, and their `import` statements look in that
-package first. So a user's `bots/` or `engine.py` neither hides ours nor is hidden by it, and two
-bots can each have a `helper.py`.
+Their `import` statements look among the user's files first. Such a module gets its plain name if
+that is free, which pickles, Numba's cache and spawned processes rely on. Otherwise it goes in a
+private package. So a user's folder may be called `bots`, and two bots can each have a `helper.py`.
 """
 
-import ast
 import builtins
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from hashlib import sha256
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-_PREFIX = "_arena_bot_"
-_OWN_FOLDER = Path(__file__).resolve().parents[1]
+from bots._sources import is_local, read_source
 
 being_imported: list[str] = []  # the user's files whose top-level code is running now
 
 
-def is_local(name: str, roots: Sequence[Path]) -> bool:
-    """Whether an import of this module means one of the user's files."""
-    top = name.partition(".")[0]
-    if not top or top == "arena" or top in sys.stdlib_module_names:
-        return False
-    if top in ("bots", "engine"):
-        roots = [root for root in roots if root != _OWN_FOLDER]
-    return any((root / f"{top}.py").is_file() or any((root / top).glob("*.py")) for root in roots)
+class _Scope:
+    """The modules that come from one set of the user's folders."""
+
+    def __init__(self, roots: tuple[Path, ...]) -> None:
+        self.roots, self.path = roots, list(map(str, roots))
+        self.package = f"_arena_bot_{sha256(str(self.path).encode()).hexdigest()[:12]}"
+        self.builtins = vars(builtins) | {"__import__": self._import}
+        self.loaded: dict[Path, bytes] = {}
+        holder = module_from_spec(ModuleSpec(self.package, None, is_package=True))
+        holder.__path__ = self.path
+        sys.modules[self.package], _owners[self.package] = holder, self
+
+    def qualify(self, name: str) -> str:
+        """The name under which one of the user's modules is imported."""
+        top = name.partition(".")[0]
+        if top not in _owners and top not in sys.modules and self._is_free(top):
+            _owners[top] = self
+        return name if _owners.get(top) is self else f"{self.package}.{name}"
+
+    def _is_free(self, top: str) -> bool:
+        spec = find_spec(top)
+        places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+        return all(place and Path(place).parent in self.roots for place in places)
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if level or not is_local(name, self.roots):
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        found = builtins.__import__(self.qualify(name), globals, locals, fromlist)
+        return found if fromlist else sys.modules[self.qualify(name.partition(".")[0])]
+
+    def forget_if_edited(self) -> None:
+        if all(file.is_file() and read_source(file) == was for file, was in self.loaded.items()):
+            return
+        self.loaded.clear()
+        for name in list(sys.modules):
+            if _owners.get(name.partition(".")[0]) is self and name != self.package:
+                del sys.modules[name]
 
 
-def module_files(name: str, roots: Sequence[Path]) -> Iterator[Path]:
-    """The files that importing a dotted name runs: each package's `__init__`, then the module."""
-    for part in filter(None, name.split(".")):
-        choices = [(root / part / "__init__.py", root / f"{part}.py") for root in roots]
-        yield from [file for pair in choices for file in pair if file.is_file()][:1]
-        roots = [root / part for root in roots]
-
-
-def reachable(
-    files: Sequence[Path], roots: Sequence[Path], follow: Callable[[str], bool]
-) -> list[Path]:
-    """These files and all that they import, directly or not, among the modules to follow."""
-    found = list(dict.fromkeys(files))
-    for file in found:
-        try:
-            nodes = list(ast.walk(ast.parse(file.read_bytes())))
-        except (SyntaxError, ValueError):
-            continue  # importing it will say what is wrong
-        for node in nodes:
-            if not isinstance(node, ast.Import | ast.ImportFrom):
-                continue
-            names, level = [alias.name for alias in node.names], 0
-            if isinstance(node, ast.ImportFrom):
-                names, level = [f"{node.module or ''}.{name}" for name in names], node.level
-            for name in names:
-                if level or follow(name):
-                    where = file.parents[level - 1 : level] if level else roots
-                    found += [new for new in module_files(name, where) if new not in found]
-    return found
+_scopes: dict[tuple[Path, ...], _Scope] = {}
+_owners: dict[str, _Scope] = {}  # by top-level name
 
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         # Never bytecode: it can outlive a quick edit, and the fingerprint covers the source.
-        return self.source_to_code(self.get_data(self.path), self.path)
+        source = read_source(Path(self.path))
+        _owners[self.name.partition(".")[0]].loaded[Path(self.path)] = source
+        return self.source_to_code(source, self.path)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = sys.modules[self.name.partition(".")[0]].__builtins__
+        vars(module)["__builtins__"] = _owners[self.name.partition(".")[0]].builtins
         being_imported.append(self.path)
         try:
             super().exec_module(module)
@@ -79,39 +84,25 @@ class _Loader(SourceFileLoader):
 
 class _Finder:
     @staticmethod
-    def find_spec(
-        name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(_PREFIX) else None
+    def find_spec(name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
+        scope = _owners.get(name.partition(".")[0])
+        spec = PathFinder.find_spec(name, path or scope.path) if scope else None
         if spec and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.loader.path)
         return spec
 
 
-def import_local(module: str | Path, roots: Sequence[Path], identity: str) -> ModuleType:
-    """Import a dotted name or a file. Equal identities share their modules."""
-    package = _PREFIX + identity
-
-    def redirect(
-        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
-        if level or not is_local(name, roots):
-            return builtins.__import__(name, globals, locals, fromlist, level)
-        found = builtins.__import__(f"{package}.{name}", globals, locals, fromlist)
-        return found if fromlist else sys.modules[f"{package}.{name.partition('.')[0]}"]
-
-    if package not in sys.modules:
-        if _Finder not in sys.meta_path:
-            sys.meta_path.insert(0, _Finder)
-        holder = module_from_spec(ModuleSpec(package, None, is_package=True))
-        holder.__path__ = list(map(str, roots))
-        vars(holder)["__builtins__"] = vars(builtins) | {"__import__": redirect}
-        sys.modules[package] = holder
-        # For pickles and `import_module`, which go round the `import` statement.
-        sys.path += [root for root in holder.__path__ if root not in sys.path]
+def import_local(module: str | Path, roots: tuple[Path, ...]) -> ModuleType:
+    """Import a dotted name or a file, afresh if any of the files behind it has been edited."""
+    if _Finder not in sys.meta_path:
+        sys.meta_path.insert(0, _Finder)
+    scope = _scopes.get(roots) or _scopes.setdefault(roots, _Scope(roots))
+    scope.forget_if_edited()
+    # For whatever goes round the `import` statement.
+    sys.path += [root for root in scope.path if root not in sys.path]
     if isinstance(module, str):
-        return import_module(f"{package}.{module}")
-    name = f"{package}.{module.stem.replace('.', '_')}"
+        return import_module(scope.qualify(module))
+    name = scope.qualify(module.stem.replace(".", "_"))
     if name not in sys.modules:
         loader = _Loader(name, str(module))
         spec = ModuleSpec(name, loader, origin=str(module))

@@ -124,7 +124,8 @@ def driver() -> None:
     job, manifest = job_for(MATCH | {"games": 300_000})
     backend, schedule = Firehose(job), job.schedule
     with tempfile.TemporaryDirectory() as folder:
-        loop = Driver(Writer(Path(folder), manifest, job.lexicon), RunLog(Path(folder)), [], None)
+        (writer := Writer(Path(folder))).describe(manifest, job.lexicon)
+        loop = Driver(writer, RunLog(Path(folder)), [], None)
         tickets = schedule.missing(np.zeros(0, np.uint64))
         loop.play(backend, Dispatcher(backend, tickets, len(schedule)), lambda _: None, bool)
     print(f"the driver absorbs {loop.tally.games / loop.tally.seconds:,.0f} games a second")

@@ -8,6 +8,7 @@ happen to the process that writes the run, which may be a user's program with a 
 import os
 import pickle
 import shutil
+import subprocess
 import tempfile
 import threading
 import time
@@ -40,7 +41,9 @@ class RayBackend:
             # Nothing of the user's own cluster applies to an embedded Ray.
             kept = {name: value for name, value in os.environ.items() if name[:4] != "RAY_"}
             environment = kept | private_home(self._scratch)
-        self._process, self._link = spawn("arena.backends._gateway", environment, quiet=True)
+        self._process, self._link = spawn(
+            "arena.backends._gateway", environment, subprocess.DEVNULL
+        )
         self._deadline: float | None = time.monotonic() + (
             _JOIN_SECONDS if address else _START_SECONDS
         )

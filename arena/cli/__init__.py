@@ -53,6 +53,13 @@ def _app() -> typer.Typer:
 
 def main() -> None:
     """Run the command line. Exits 2 for bad input, 1 for a failure and 130 after Ctrl-C."""
+    if "--debug" in sys.argv and "PYTHONHASHSEED" not in os.environ:
+        # As in workers, or a bot that iterates over a set would play other games here.
+        os.execve(
+            sys.executable,
+            [sys.executable, *sys.orig_argv[1:]],
+            os.environ | {"PYTHONHASHSEED": "0"},
+        )
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name need not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     # Arrow's own allocator holds on to what it frees: over 100 MB when rating a million games.

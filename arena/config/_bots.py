@@ -85,7 +85,7 @@ def _program_files(command: list[str], folder: Path) -> list[str]:
         raise Misfit("command", f'the program "{program}" was not found.{hint}')
     if "/" in program and not program.startswith("/"):
         return [program]
-    return [part for part in command[1:2] if len(part) < 250 and (folder / part).is_file()]
+    return [part for part in command[1:] if len(part) < 250 and (folder / part).is_file()][:1]
 
 
 def _combinations(bot: BotFile) -> Iterator[dict[str, Any]]:

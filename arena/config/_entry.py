@@ -15,6 +15,8 @@ from engine._reading.text import missing_file
 from engine._rules import Rules
 from engine.errors import InputError
 
+_EDITED = "Its source or `files` changed: undo that first, or start a new run."
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -56,7 +58,7 @@ class Entry:
 
     def check_unchanged(self, folder: Path) -> None:
         try:
-            problem = "" if self.hash_content(folder) == self.content else "Its files differ."
+            problem = "" if self.hash_content(folder) == self.content else _EDITED
         except InputError as error:
             problem = str(error)
         if problem:
@@ -68,7 +70,7 @@ class Entry:
         if origin is None:
             from bots._external import External
 
-            return External(self.command, self.params, folder, (rules, lexicon))
+            return External(self.name, self.command, self.params, folder, (rules, lexicon))
         # A copy, so that one instance cannot change another's params.
         bot = instantiate(origin.load(), json.loads(json.dumps(self.params)))
         if type(bot).__module__.startswith("bots.") and hasattr(bot, "_check"):
@@ -99,7 +101,14 @@ class Entry:
 def _expand(names: Sequence[str], folder: Path) -> Iterator[Path]:
     for path in (folder / name for name in names):
         if path.is_dir():
-            inside = sorted(path.rglob("*"))
-            yield from (p for p in inside if p.is_file() and "__pycache__" not in p.parts)
+            yield from _expand([p.name for p in sorted(path.iterdir()) if _is_data(p)], path)
         else:
             yield path
+
+
+def _is_data(path: Path) -> bool:
+    """Whether something inside a named folder counts. What a run itself writes must not."""
+    if path.name.startswith(".") or path.name == "__pycache__":
+        return False
+    is_run = (path / "games").is_dir() and (path / "manifest.json").exists()
+    return not (is_run or (path.is_dir() and path.is_symlink()))

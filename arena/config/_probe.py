@@ -3,12 +3,16 @@
 A user's code may print, exit, crash or hang, so it is tried in a process of its own.
 """
 
+import logging
 import os
+import subprocess
 import sys
+import textwrap
+import time
 import traceback
 from collections.abc import Sequence
-from contextlib import chdir, redirect_stdout
-from multiprocessing.connection import Connection
+from contextlib import chdir, redirect_stdout, suppress
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 from arena.config._config import Config
@@ -20,6 +24,10 @@ from engine._rules import Rules
 from engine.errors import InputError
 
 _OWN_PACKAGES = [str(Path(__file__).parents[2] / name) for name in ("arena", "bots", "engine")]
+_PATIENCE_SECONDS = 8
+_STDERR_BYTES = 600
+
+_log = logging.getLogger("arena")
 
 
 def check_bots(config: Config, in_process: bool) -> None:
@@ -40,21 +48,40 @@ def check_bots(config: Config, in_process: bool) -> None:
 
 
 def _check_apart(config: Config, entries: Sequence[Entry]) -> None:
-    process, link = spawn(__name__, quiet=True)
-    with link, ProcessGroup(process.pid):
+    process, link = spawn(__name__, stderr=subprocess.PIPE)
+    with process, link, ProcessGroup(process.pid):
         link.send((user_path(), entries, config.folder, config.rules, config.lexicon))
         link.recv()  # the engine has loaded, so the time from here on is the bots'
         for entry in entries:
+            if problem := _await_outcome(entry, process, link):
+                raise config.bot_error(entry.name, problem)
+
+
+def _await_outcome(entry: Entry, process: "subprocess.Popen[bytes]", link: Connection) -> str:
+    assert process.stderr
+    errors, said, started, hinted = process.stderr.fileno(), b"", time.monotonic(), False
+    os.set_blocking(errors, False)
+    problem = None
+    while problem is None:
+        ready, waited = wait([link, errors], 1), time.monotonic() - started
+        with suppress(BlockingIOError):
+            said = (said + os.read(errors, 1 << 20))[-_STDERR_BYTES:]
+        if link in ready:
             try:
-                answered = link.poll(START_UP_SECONDS if entry.move_time else None)
-                problem = link.recv() if answered else f"did not start in {START_UP_SECONDS} s."
+                problem = str(link.recv())
             except (EOFError, OSError):
                 problem = f"its process {describe_exit(process.wait())} while it was starting."
-            if problem:
-                break
-    process.wait()
-    if problem:
-        raise config.bot_error(entry.name, problem)
+        elif entry.move_time and waited > START_UP_SECONDS:
+            problem = f"did not start in {START_UP_SECONDS} s."
+        elif waited > _PATIENCE_SECONDS and not hinted:
+            hint = " It must answer hello with ready, and flush stdout." if entry.command else ""
+            _log.warning('Waiting for bot "%s" to start.%s', entry.name, hint)
+            hinted = True
+    if problem and entry.command and said.strip():
+        problem += (
+            f" Its stderr ends:\n{textwrap.indent(said.decode(errors='replace').strip(), '  ')}"
+        )
+    return problem
 
 
 def serve(link: Connection) -> None:
@@ -76,7 +103,7 @@ def _try(entry: Entry, folder: Path, rules: Rules, lexicon: Lexicon) -> str:
         return str(error)
     except (Exception, SystemExit) as error:
         if entry.command:
-            return f"{error}. Run the command by hand to see why."
+            return f"{error} before it was ready."
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [f for f in frames if not f.filename.startswith((*_OWN_PACKAGES, "<"))]
         where = f" (at {theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""

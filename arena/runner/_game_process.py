@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import os
 import signal
+import sys
 import time
 import traceback
 from collections import deque
@@ -12,21 +13,19 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-import psutil
-
 from arena.errors import RunError
-from arena.runner import _sheet
+from arena.runner import _sheet, _tidy
 from arena.runner._clock import RunQueue
 from arena.runner._job import Job
+from arena.runner._memory import MemoryWatch
 from arena.runner._output import Output
-from arena.runner._processes import ProcessGroup, descendants, describe_exit, link_pair
+from arena.runner._processes import ProcessGroup, describe_exit, link_pair
 from arena.runner._referee import Referee
 from arena.runner._sheet import Record, Sheet
 from bots._external import ProcessLost
 
 _REPORT_SECONDS = 0.1
 _LONGEST_TICK = 0.25  # a longer gap means that the runner was held up, and perhaps the bot too
-_FAMILY_SECONDS = 2  # listing a process's children is slow
 
 
 class Report(NamedTuple):
@@ -56,9 +55,7 @@ class GameProcess:
         self._queue = RunQueue(self._pid)
         self._place, self._call_seconds = (0, 0, 0), 0.0
         self._tick, self._queued = time.monotonic(), 0
-        self._itself = psutil.Process(self._pid)
-        self._family: list[psutil.Process] = []
-        self._family_listed = time.monotonic()
+        self.memory = MemoryWatch(self._pid, job.memory_limit_mb())
 
     def exited(self) -> bool:
         """The link alone cannot tell, since something that a bot forked may hold it open."""
@@ -80,16 +77,6 @@ class GameProcess:
         self._tick, self._queued = now, queued
         return call, self._call_seconds
 
-    def memory_bytes(self) -> int:
-        """What it holds in memory, with the processes that it has started."""
-        if time.monotonic() - self._family_listed > _FAMILY_SECONDS:
-            self._family, self._family_listed = descendants(self._pid), time.monotonic()
-        total = 0
-        for process in (self._itself, *self._family):
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
-
     def end(self, patience: float = 0) -> str:
         """Kill it and all that it started, after letting it leave by itself. Say how it went."""
         self.link.close()
@@ -109,6 +96,8 @@ def _child(job: Job, sheet: Sheet, output: Output, link: Connection) -> NoReturn
     try:
         os.setpgid(0, 0)
         output.in_child()
+        sys.stdout, sys.stderr = _tidy.Unclosable(1), _tidy.Unclosable(2)
+        _tidy.forget_exit_handlers()
         faulthandler.enable(all_threads=False)
         with suppress(OSError):  # when memory runs out, Linux should pick this process
             Path("/proc/self/oom_score_adj").write_text("1000")
@@ -121,6 +110,7 @@ def _child(job: Job, sheet: Sheet, output: Output, link: Connection) -> NoReturn
         with suppress(EOFError, ConnectionError):
             _play(referee, link)
         referee.close()
+        _tidy.finish()
         status = 0
     except ProcessLost as lost:
         sheet.remark(sheet.cells[_sheet.TURNS], _sheet.LOST, str(lost))

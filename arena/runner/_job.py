@@ -8,12 +8,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import psutil
+
+from arena.runner._processes import core_count
+
 if TYPE_CHECKING:
     from arena.config._entry import Entry
     from arena.tournament._schedule import Schedule
     from engine import Lexicon, Rules
 
 START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
+_MEMORY_SHARE = 0.75
 SILENCE_SECONDS = 120  # after this, a process of ours that owes an answer is taken to be lost
 
 
@@ -31,6 +36,10 @@ class Job:
     workers: int | None = None  # how many share this machine, where that is known
     path: list[str] = field(default_factory=list)
     files: dict[Path, tuple[bytes, int]] | None = None  # content and mode, for another machine
+
+    def memory_limit_mb(self) -> int:
+        share = psutil.virtual_memory().total * _MEMORY_SHARE / (self.workers or core_count())
+        return self.memory_mb or max(1000, int(share) >> 20)
 
     def packed(self) -> Job:
         """This job with the bots' files inside it."""
@@ -59,6 +68,7 @@ class Reply:
     games: Any = None  # Arrow tables, if there are tickets
     moves: Any = None
     output: list[tuple[str, str]] = field(default_factory=list)  # a tag, and what was said
+    restarts: list[tuple[str, str]] = field(default_factory=list)  # a game, and why
     checked: int = 0
     error: str = ""  # why the run cannot go on
 

@@ -42,7 +42,7 @@ def link_pair() -> tuple[Connection, Connection]:
 
 
 def spawn(
-    module: str, environment: Mapping[str, str] | None = None, quiet: bool = False
+    module: str, environment: Mapping[str, str] | None = None, stderr: int | None = None
 ) -> tuple["subprocess.Popen[bytes]", Connection]:
     """Run a module's `serve(link)` in a fresh interpreter, out of reach of the terminal's Ctrl-C.
 
@@ -55,7 +55,7 @@ def spawn(
             [sys.executable, "-P", "-u", "-c", _BOOT, home, module, str(theirs.fileno())],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL if quiet else None,
+            stderr=stderr,
             pass_fds=[theirs.fileno()],
             env=environment,
             process_group=0,

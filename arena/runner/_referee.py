@@ -5,6 +5,7 @@ import random
 import traceback
 from collections.abc import Callable
 from math import inf
+from pathlib import Path
 from time import perf_counter_ns
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from arena.runner._sheet import (
     Record,
     Sheet,
 )
+from arena.runner._tidy import Surroundings
 from bots import Bot
 from bots._external import External, Garbled, ProcessLost
 from engine._game import Game
@@ -36,6 +38,7 @@ MAX_REFUSALS = 3
 MAX_NOTES = 16_000  # characters of JSON for one move
 _MAX_REASON = 4000
 _CHECKED_PLAYS = 10
+_HERE = Path(__file__).parent
 _PASS = Move.swap("")
 
 
@@ -102,19 +105,25 @@ class Referee:
             job = self._job
             entry = job.entries[names[seat]]
             entry.check_unchanged(job.folder)
-            bot = self._call(_sheet.STARTING, seat, entry.build, job.folder, job.rules, job.lexicon)
+            origin = entry.origin(job.folder)
+            # Only a user's Python code can upset the process, and only a game process is ours.
+            foreign = self._timed and origin and not origin.built_in
+            wrap = Surroundings().around if foreign else lambda function: function
+            _seed_globals("start", job.schedule.seed)
+            setting = (job.folder, job.rules, job.lexicon)
+            bot = self._call(_sheet.STARTING, seat, wrap(entry.build), *setting)
             if isinstance(bot, External):
                 self._externals.append(bot)
                 self.clock.queue.add(bot._process.pid)
             limit = entry.move_time * 1e9 if entry.move_time and self._timed else inf
-            hooks = _hook(bot, "game_start"), _hook(bot, "game_over")
-            self._seats[key] = Seat(bot.choose, limit, *hooks)
+            start, over = _hook(bot, "game_start"), _hook(bot, "game_over")
+            self._seats[key] = Seat(
+                wrap(bot.choose), limit, start and wrap(start), over and wrap(over)
+            )
         return self._seats[key]
 
     def _play(self, game: Game, seats: list[Seat], deal: int) -> None:
-        seed = hash_to_int("global", self._job.schedule.seed, deal) % 2**32
-        random.seed(seed)
-        np.random.seed(seed)
+        _seed_globals("global", self._job.schedule.seed, deal)
         for number, seat in enumerate(seats):
             if seat.game_start:
                 self._call(_sheet.IN_HOOK, number, seat.game_start, View(game, number))
@@ -210,6 +219,12 @@ def record_game(
     return Record(ticket, game_id, deal, names, log, rows, sheet.remarks(), result, forfeit)
 
 
+def _seed_globals(*parts: object) -> None:
+    seed = hash_to_int(*parts) % 2**32
+    random.seed(seed)
+    np.random.seed(seed)
+
+
 def _hook(bot: Bot, name: str) -> Any:
     """The bot's hook, or None where it has none of its own, which saves a call."""
     hook = getattr(bot, name, None)
@@ -220,7 +235,7 @@ def _reason(error: BaseException) -> str:
     if isinstance(error, ProcessLost):
         return f"crash: {error}"
     trace = error.__traceback__
-    while trace and trace.tb_next and trace.tb_frame.f_code.co_filename == __file__:
+    while trace and trace.tb_next and Path(trace.tb_frame.f_code.co_filename).parent == _HERE:
         trace = trace.tb_next
     headline = traceback.format_exception_only(error)[-1].strip().partition("\n")[0][:300]
     details = "".join(traceback.format_exception(type(error), error, trace)).rstrip()

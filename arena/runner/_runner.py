@@ -18,16 +18,14 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-import psutil
-
 from arena.errors import RunError
 from arena.runner import _sheet
 from arena.runner._game_process import GameProcess, Report
 from arena.runner._job import SILENCE_SECONDS, START_UP_SECONDS, Job, Reply
-from arena.runner._processes import core_count
 from arena.runner._referee import deal_game, record_game
 from arena.runner._sheet import Record, Sheet
 from arena.runner._tables import build_tables
+from bots._sources import pin
 from engine.errors import InputError
 
 REPLY_SECONDS = 0.5
@@ -35,7 +33,6 @@ _TICK_SECONDS = 0.05
 _HOOK_SECONDS = 10  # hooks are off the clock, but must return
 _DEATHS_TO_BLAME = 2
 _UNEXPLAINED_DEATHS = 8
-_MEMORY_SHARE = 0.75
 
 
 class Runner:
@@ -44,12 +41,11 @@ class Runner:
         self._tickets: dict[int, None] = {}  # an ordered set
         self._records: list[Record] = []
         self._lines: deque[tuple[str, str]] = deque()
+        self._restarts: list[tuple[str, str]] = []
         self._checked = 0
         self._deaths: Counter[tuple[int, int]] = Counter()  # by ticket and seat
         self._unexplained = 0
         self._child: GameProcess | None = None
-        share = psutil.virtual_memory().total * _MEMORY_SHARE / (job.workers or core_count())
-        self._memory_mb = job.memory_mb or max(1000, int(share) >> 20)
 
     def run(self) -> None:
         due: float | None = 0
@@ -89,7 +85,8 @@ class Runner:
         if self._child and not self._tickets:
             self._child.output.catch_up()
         reply.output = [self._lines.popleft() for _ in range(len(self._lines))]
-        self._records, self._checked = [], 0
+        reply.restarts = self._restarts
+        self._records, self._restarts, self._checked = [], [], 0
         return reply
 
     def _watch(self, child: GameProcess) -> None:
@@ -98,25 +95,33 @@ class Runner:
         try:
             while child.link.poll():
                 if self._take(child.link.recv()):
-                    child.end(patience=0.1)
+                    child.end(patience=1)
                     self._child = None
                     return
         except (EOFError, OSError):
             dead = True
         call, seconds = child.current_call(has_work=bool(self._tickets))
+        seating = self._seating(child)
+        running = seating[call & _sheet.SEAT_MASK] if call and seating else None
         if dead:
             self._on_death(child, f"its process {child.end(patience=1)}")
-        elif call and seconds > (limit := self._hang_limit(child, call)):
+        elif running and seconds > (limit := self._hang_limit(running, call)):
             child.end()
             self._child = None
             if child.sheet.cells[_sheet.CALL] == call:  # or it answered just as it was killed
-                self._forfeit(child, f"hang: no answer in {limit:g} s")
+                self._forfeit(child, call & _sheet.SEAT_MASK, f"hang: no answer in {limit:g} s")
         elif not call and seconds > SILENCE_SECONDS:
             child.end()
             self._on_death(child, "its process stood still")
-        elif child.memory_bytes() >> 20 > self._memory_mb:
+        elif child.memory.exceeded(running):
+            hog = seating[child.memory.culprit(seating, running)] if seating else None
             child.end()
-            self._on_death(child, f"out of memory: over `memory_mb`, {self._memory_mb:,}")
+            how = f"out of memory: over `memory_mb`, {self._job.memory_limit_mb():,}"
+            self._on_death(child, how, hog)
+
+    def _seating(self, child: GameProcess) -> tuple[str, ...]:
+        ticket = child.sheet.cells[_sheet.TICKET]
+        return () if ticket == _sheet.NO_TICKET else self._job.schedule.game(ticket)[1]
 
     def _take(self, report: Report) -> bool:
         """Keep a report's games, and say whether one was forfeited."""
@@ -132,42 +137,40 @@ class Runner:
         self._records.append(record)
         self._unexplained = 0
 
-    def _hang_limit(self, child: GameProcess, call: int) -> float:
-        ticket = child.sheet.cells[_sheet.TICKET]
-        if ticket == _sheet.NO_TICKET:
-            return float("inf")
-        name = self._job.schedule.game(ticket)[1][call & _sheet.SEAT_MASK]
+    def _hang_limit(self, name: str, call: int) -> float:
         limit = 2 * (self._job.entries[name].move_time or float("inf")) + 1
         floors = {_sheet.STARTING: START_UP_SECONDS, _sheet.IN_HOOK: _HOOK_SECONDS}
         return max(limit, floors.get(call & _sheet.PHASE_MASK, 0))
 
-    def _on_death(self, child: GameProcess, how: str) -> None:
-        """Play the game again in a fresh process. A bot is blamed if it dies there too."""
+    def _on_death(self, child: GameProcess, how: str, hog: str | None = None) -> None:
+        """Play the game again in a fresh process. A bot is blamed if it is suspected there too."""
         self._child = None
         ticket, call = child.sheet.cells[_sheet.TICKET], child.sheet.cells[_sheet.CALL]
         how = next((text for _, kind, text in child.sheet.remarks() if kind == _sheet.LOST), how)
-        if call:
-            suspect = (ticket, call & _sheet.SEAT_MASK)
-            self._deaths[suspect] += 1
-            if self._deaths[suspect] == _DEATHS_TO_BLAME:
-                self._forfeit(child, f"crash: {how}")
+        seating, seat = self._seating(child), call & _sheet.SEAT_MASK if call else None
+        if hog:
+            seat = seating.index(hog) if hog in seating else None
+        if seat is not None:
+            self._deaths[ticket, seat] += 1
+            if self._deaths[ticket, seat] == _DEATHS_TO_BLAME:
+                self._forfeit(child, seat, f"crash: {how}")
                 return
         self._unexplained += 1
         if self._unexplained >= _UNEXPLAINED_DEATHS:
             said = "".join(text for _, text in list(self._lines)[-3:])
             raise RunError(f"game processes keep dying outside any bot's turn: {how}.\n{said}")
-        tag = ""
-        if ticket in self._tickets:
+        game = ""
+        if seating:
             self._tickets = {ticket: None} | self._tickets
-            tag = self._job.schedule.game_id(*self._job.schedule.game(ticket))
-        self._lines.append((tag, f"A game was cut short ({how}) and is played again."))
+            game = self._job.schedule.game_id(*self._job.schedule.game(ticket))
+        self._restarts.append((game, how if seat is None else f'bot "{seating[seat]}": {how}'))
 
-    def _forfeit(self, child: GameProcess, reason: str) -> None:
+    def _forfeit(self, child: GameProcess, seat: int, reason: str) -> None:
         sheet, schedule = child.sheet, self._job.schedule
         deal, names = schedule.game(sheet.cells[_sheet.TICKET])
         game = deal_game(self._job, deal, len(names))
         sheet.replay_onto(game)
-        forfeit = (sheet.cells[_sheet.CALL] & _sheet.SEAT_MASK, reason)
+        forfeit = (seat, reason)
         self._keep(record_game(sheet, game, schedule.game_id(deal, names), deal, names, forfeit))
 
 
@@ -199,8 +202,10 @@ def serve(owner: Connection) -> None:
 def _warm_up(job: Job) -> None:
     """Load now, once, what every game process would otherwise load on a bot's clock."""
     for entry in job.entries.values():
+        origin = entry.origin(job.folder)
+        pin(origin.sources if origin and origin.roots else ())
         entry.check_unchanged(job.folder)
-        if (origin := entry.origin(job.folder)) and origin.built_in:
+        if origin and origin.built_in:
             origin.load()
     game = deal_game(job, 0, len(job.schedule.tables[0]))
     view = game.view()

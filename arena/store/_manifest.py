@@ -1,4 +1,4 @@
-"""`manifest.json`: what a run is, and whether a config may add to it."""
+"""`manifest.json`: what a run is."""
 
 from __future__ import annotations
 
@@ -68,23 +68,3 @@ def read_manifest(run: Path) -> Manifest:
     except (ValueError, TypeError, KeyError) as error:
         raise RunError(f"{path} is damaged ({type(error).__name__}: {error}).") from None
     return manifest
-
-
-def conflict(old: Manifest, new: Manifest) -> str | None:
-    """Why the games of `new` cannot join those of `old`, if they cannot."""
-    before, after = old["config"], new["config"]
-    if old["lexicon"]["hash"] != new["lexicon"]["hash"]:
-        return f"the word list ({after['lexicon']}) differs from the run's"
-    if old["rules_hash"] != new["rules_hash"]:
-        return f"the rules ({after['rules']}) differ from the run's"
-    for key in ("seed", "players", "sprt"):
-        if before[key] != after[key]:
-            return f"`{key}` is {after[key]}, but the run's is {before[key]}"
-    for name, fingerprint in old["fingerprints"].items():
-        if name not in new["fingerprints"]:
-            return f'the run\'s bot "{name}" is missing, and a run can only grow'
-        if new["fingerprints"][name] != fingerprint:
-            return f'bot "{name}" has changed (its fingerprint covers its source, params and files)'
-    if before["sprt"] and list(old["fingerprints"]) != list(new["fingerprints"]):
-        return "the two bots have changed places"
-    return None

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
@@ -66,22 +67,26 @@ def _is_scaffolding(path: Path) -> bool:
 class Writer:
     """Adds games to a run whose lock the caller holds."""
 
-    def __init__(self, path: Path, manifest: _manifest.Manifest, lexicon: Lexicon) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._games: list[pa.Table] = []
         self._moves: list[pa.Table] = []
         self._held = 0
         self._due = time.monotonic() + SHARD_SECONDS
-        _manifest.write_json(path / _manifest.FILE, manifest)
-        for table in _shards.SCHEMAS:
-            (path / table).mkdir(exist_ok=True)
-        if lexicon.hash != ENABLE_HASH:
-            with atomic_write(path / WORDS) as file:
-                file.write(gzip.compress(lexicon._content, 6, mtime=0))
         self._number = _shards.next_number(path)
 
-    def mend(self) -> tuple[NDArray[np.uint64], list[str]]:
-        """Clear what a kill left, and set aside each shard that cannot be trusted.
+    def describe(self, manifest: _manifest.Manifest, lexicon: Lexicon) -> None:
+        """Write what must be there before any game is."""
+        _manifest.write_json(self.path / _manifest.FILE, manifest)
+        for table in _shards.SCHEMAS:
+            (self.path / table).mkdir(exist_ok=True)
+        if lexicon.hash != ENABLE_HASH:
+            with atomic_write(self.path / WORDS) as file:
+                file.write(gzip.compress(lexicon._content, 6, mtime=0))
+
+    def mend(self, replaced: set[str]) -> tuple[NDArray[np.uint64], list[str]]:
+        """Clear what a kill left, and set aside each shard that cannot be trusted or has
+        games of a `replaced` bot.
 
         Returns the sorted ids of the games that remain, and what was wrong.
         """
@@ -96,6 +101,9 @@ class Writer:
                 games = _shards.read_shard(self.path, "games", name, ["game"])["game"].to_pylist()
                 if (key := (name.partition("-")[2], *games[:1])) in checksums:
                     raise DamagedShard(self.path / "games" / name, "it is a copy of another")
+                if replaced and not replaced.isdisjoint(self._bots_in(name)):
+                    self._set_aside(name)
+                    continue
                 checksums.add(key)
                 ids.append(ids_as_numbers(games))
             except DamagedShard as damage:
@@ -107,6 +115,10 @@ class Writer:
         for leftover in (*orphans, *self.path.glob(".*.tmp"), *self.path.glob("*/.*.tmp")):
             leftover.unlink()
         return np.sort(np.concatenate(ids)), problems
+
+    def _bots_in(self, name: str) -> list[str]:
+        bots = _shards.read_shard(self.path, "games", name, ["bots"])["bots"]
+        return list(pc.unique(pc.list_flatten(bots)).to_pylist())
 
     def _set_aside(self, name: str) -> None:
         (self.path / "damaged").mkdir(exist_ok=True)

@@ -26,6 +26,7 @@ class Tally:
     games: int = 0
     seconds: float = 0  # from the first worker being ready
     checked: int = 0
+    restarts: int = 0
 
 
 class Driver:
@@ -70,6 +71,8 @@ class Driver:
         if reply.error:
             raise RunError(reply.error)
         self._log.output(reply.output)
+        self._log.restarts(reply.restarts)
+        self.tally.restarts += len(reply.restarts)
         self.tally.checked += reply.checked
         if not reply.tickets:
             return 0

@@ -72,6 +72,7 @@ class Results:
             "digest": self.digest,
             "games_per_second": self.games_per_second,
             "missing": self.missing,
+            "restarts": int(self._played("restarts")),
         }
         if len(self.runs) == 1:
             found["path"] = str(self.runs[0].path)
@@ -111,6 +112,8 @@ class Results:
                 lines.append(f"Left out of {run.path}: {rejected:,} that failed verification.")
         if checked := self._played("checked"):
             lines.append(f"The two move generators agreed on all {checked:,.0f} sampled positions.")
+        if restarts := self._played("restarts"):
+            lines.append(f"Game processes died and were restarted: {restarts:,.0f}. See run.log.")
         speed = self.games_per_second
         pace = f", {speed:,.{0 if speed >= 100 else 2}f} a second" if speed else ""
         missing = f" ({self.missing:,} not yet played)" if self.missing else ""

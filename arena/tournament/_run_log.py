@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 LIMIT = 20 << 20  # bytes of bots' output, and as many of faults, each time a run is played
-_SHOWN = {"faults": 3, "events": 20}  # on stderr
+_SHOWN = {"faults": 3, "restarts": 2, "events": 20}  # on stderr
 
 _log = logging.getLogger("arena")
 
@@ -29,6 +29,14 @@ class RunLog:
 
     def output(self, said: list[tuple[str, str]]) -> None:
         self._append("output from bots", said)
+
+    def restarts(self, games: list[tuple[str, str]]) -> None:
+        entries = [
+            (game, f"A game was cut short and is played again ({why}).") for game, why in games
+        ]
+        for _, text in entries:
+            self._show("restarts", text)
+        self._append("restarts", entries)
 
     def faults(self, games: pa.Table, moves: pa.Table) -> None:
         if not pc.sum(pc.list_flatten(games["faults"])).as_py():

@@ -8,20 +8,21 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.backends._backend import Backend
+from arena.backends._ray_settings import probe
 from arena.config._config import Config, ConfigSource, load_config, resolve
 from arena.config._probe import check_bots
 from arena.errors import RunError
 from arena.runner._job import Job, user_path
 from arena.runner._processes import core_count
 from arena.store import _manifest
-from arena.store._manifest import Manifest
 from arena.store._run import Run
 from arena.store._writer import Writer, check_usable, lock_run, new_folder
 from arena.tournament._dispatch import Dispatcher
 from arena.tournament._driver import Driver, HopelessBot
+from arena.tournament._growth import conflict, merge, proven_bots
 from arena.tournament._progress import progress_bar
 from arena.tournament._results import Results, sequence_of
 from arena.tournament._run_log import RunLog
@@ -35,16 +36,24 @@ PathLike = str | os.PathLike[str]
 Progress = Callable[[int], None]
 
 
+class Sitting(NamedTuple):
+    config: Config
+    debug: bool
+    progress: Progress | None
+    resuming: bool
+
+
 class Interrupted(KeyboardInterrupt):
     """A signal stopped the run. Every finished game was stored first."""
 
-    def __init__(self, results: Results, signal_number: int) -> None:
-        super().__init__(f"To play the rest: {resume_command(results.runs[0].path)}")
+    def __init__(self, results: Results, signal_number: int, command: str) -> None:
+        super().__init__(f"To play the rest: {command}")
         self.results, self.signal_number = results, signal_number
 
 
-def resume_command(path: Path) -> str:
-    return f"arena resume {shlex.quote(str(path))}"
+def resume_command(path: Path, config: Config) -> str:
+    address = config.settings.address
+    return shlex.join(["arena", "resume", str(path), *(["--address", address] if address else [])])
 
 
 def run(
@@ -79,7 +88,7 @@ def resume(
 ) -> Run:
     """Play the games that a run lacks, as `arena resume` does, and return the run."""
     where = {"backend": backend, "workers": workers, "address": address}
-    return sit(stored_config(Run(path), where), path, debug).runs[0]
+    return sit(stored_config(Run(path), where), path, debug, resuming=True).runs[0]
 
 
 def play(config: dict[str, Any], out: Path, progress: Progress | None = None) -> Run:
@@ -90,16 +99,26 @@ def play(config: dict[str, Any], out: Path, progress: Progress | None = None) ->
 def stored_config(run: Run, options: dict[str, Any] | None = None) -> Config:
     """A run's config, with its files as they are now."""
     manifest = run.manifest
-    document = Document(str(run.path / _manifest.FILE), manifest["config"])
-    moved = (run._folder.resolve() / manifest["folder"]).resolve()
-    folders = [f for f in (Path(manifest["original_folder"]), moved) if f.is_dir()]
-    errors = []
+    settings = manifest["config"]
+    if settings["address"]:  # that cluster may be gone, and its size says nothing about here
+        settings = settings | {"address": None, "workers": None}
+    document = Document(str(run.path / _manifest.FILE), settings)
+    # The project may have been moved or copied with its runs, or the run away from it.
+    beside = (run._folder.resolve() / manifest["folder"]).resolve()
+    folders = [f for f in dict.fromkeys([Path(manifest["original_folder"]), beside]) if f.is_dir()]
+    configs, errors = [], []
     for folder in folders or [run._folder]:
         try:
-            return resolve(document, folder, options, "run", lambda: (run.rules, run.lexicon))
+            configs.append(
+                resolve(document, folder, options, "run", lambda: (run.rules, run.lexicon))
+            )
         except InputError as error:
             errors.append(error)
-    raise errors[0]
+    if not configs:
+        raise errors[0]
+    return min(
+        configs, key=lambda c: bool(conflict(manifest, _manifest.describe(c, run.path), set()))
+    )
 
 
 def make_job(config: Config, schedule: Schedule) -> Job:
@@ -112,7 +131,11 @@ def make_job(config: Config, schedule: Schedule) -> Job:
 
 
 def sit(
-    config: Config, out: PathLike | None, debug: bool = False, progress: Progress | None = None
+    config: Config,
+    out: PathLike | None,
+    debug: bool = False,
+    progress: Progress | None = None,
+    resuming: bool = False,
 ) -> Results:
     """Play what is missing. A caller that shows `progress` itself gets no report either."""
     if being_imported:  # it would start runs without end
@@ -123,7 +146,9 @@ def sit(
     given = Path(out).expanduser() if out is not None else None
     if given:
         check_usable(given)
-        _merged_manifest(config, given)
+        merge(config, given, resuming)
+    if config.settings.address and not debug:
+        probe(config.settings.address)
     _load_engine(config)
     check_bots(config, in_process=debug)
     is_new = not (given and given.exists())
@@ -136,7 +161,7 @@ def sit(
         stack.callback(lock_run(path).release)
         signals = stack.enter_context(catching_signals(debug))
         try:
-            _play_missing(config, path, debug, progress, signals)
+            _play_missing(Sitting(config, debug, progress, resuming), path, signals)
             results = Results.of([Run(path)])
             results.store(with_report=not signals and not progress)
         except InputError:
@@ -144,15 +169,17 @@ def sit(
                 shutil.rmtree(path)
             raise
         except HopelessBot as error:
-            raise RunError(f"{error}\nThe log is {path / 'run.log'}.") from None
+            raise RunError(
+                f"{error}\nMend it, and run the config again. See {path}/run.log."
+            ) from None
         except (RunError, OSError) as error:
             cause = (
                 f"cannot write {path}: {error.strerror}." if isinstance(error, OSError) else error
             )
-            kept = f"Every stored game is whole. To go on: {resume_command(path)}"
+            kept = f"Every stored game is whole. To go on: {resume_command(path, config)}"
             raise RunError(f"{cause}\n{kept}") from None
     if signals:
-        raise Interrupted(results, signals[0])
+        raise Interrupted(results, signals[0], resume_command(path, config))
     return results
 
 
@@ -163,39 +190,21 @@ def _load_engine(config: Config) -> None:
     config.lexicon._tables  # noqa: B018
 
 
-def _merged_manifest(config: Config, path: Path) -> Manifest:
-    """The manifest of the run at `path` once this config is played into it."""
-    new = _manifest.describe(config, path)
-    if not (path / _manifest.FILE).exists():
-        return new
-    old = _manifest.read_manifest(path)
-    problem = _manifest.conflict(old, new)
-    if not problem and not set(Schedule.of(old).tables) <= set(Schedule.of(new).tables):
-        problem = "some of the run's bots would no longer meet, and a run can only grow"
-    if problem:
-        raise InputError(
-            f"cannot add to {path}: {problem}. Put that back as it was, or start a new run."
-        )
-    new["config"]["games"] = max(old["config"]["games"], new["config"]["games"])
-    return old | new | {"created": old["created"], "swept": old["swept"] or new["swept"]}
-
-
-def _play_missing(
-    config: Config, path: Path, debug: bool, progress: Progress | None, signals: list[int]
-) -> None:
-    manifest = _merged_manifest(config, path)  # again, now that nobody else can change it
-    schedule, log = Schedule.of(manifest), RunLog(path)
-    writer = Writer(path, manifest, config.lexicon)
-    stored, problems = writer.mend()
+def _play_missing(sitting: Sitting, path: Path, signals: list[int]) -> None:
+    config, debug, progress, resuming = sitting
+    manifest, replaced = merge(config, path, resuming)  # again, now that nobody else can write
+    schedule, log, writer = Schedule.of(manifest), RunLog(path), Writer(path)
+    stored, problems = writer.mend(replaced)  # first, or a kill could leave games of no known bot
+    writer.describe(manifest, config.lexicon)
     for problem in problems:
         log.event(f"{problem}. Its games are played again.", show=True)
-    sequence = sequence_of(Run(path))
+    sequence = sequence_of(so_far := Run(path))
     missing = len(schedule) - len(stored)
     if missing <= 0 or (sequence and sequence.decided):
         return
     amount = f"{'up to ' if sequence else ''}{missing:,}{' more' if len(stored) else ''}"
     log.event(f"Playing {amount} games into {path}", show=not progress)
-    driver = Driver(writer, log, manifest["fingerprints"], sequence)
+    driver = Driver(writer, log, set(manifest["fingerprints"]) - proven_bots(so_far), sequence)
     with ExitStack() as stack:
         backend = stack.enter_context(closing(_backend(config, schedule, missing, debug)))
         progress = progress or stack.enter_context(

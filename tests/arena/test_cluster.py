@@ -15,6 +15,7 @@ import pytest
 import arena
 from arena.backends._ray_settings import private_home
 from arena.runner._processes import descendants, kill_all
+from arena.tournament._session import stored_config
 from tests.support import DATA, Background, cli, shards, until
 
 BOT = """
@@ -125,3 +126,10 @@ def test_a_dead_address_is_a_clear_error(tmp_path):
         with pytest.raises(arena.InputError, match=f"no Ray cluster answers at {address}"):
             arena.run({"bots": ["sharp", "basic"]}, tmp_path / "run", address=address)
     assert not (tmp_path / "run").exists()
+
+
+def test_resuming_needs_no_cluster(tmp_path):
+    run = arena.run({"games": 2, "bots": ["sharp", "basic"]}, tmp_path, debug=True)
+    run.manifest["config"] |= {"address": "127.0.0.1:1", "workers": 500}
+    settings = stored_config(run).settings
+    assert (settings.address, settings.workers) == (None, None)

@@ -153,3 +153,18 @@ def test_a_bot_that_crashes_on_import_is_bad_input_and_leaves_no_folder(tmp_path
     message = 'c.yaml:3: bot "Mine": its process was killed by SIGSEGV while it was starting.\n'
     assert (done.stdout, done.stderr) == ("", message)
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_command_that_fails_to_start_is_quoted_and_its_script_is_fingerprinted(load, tmp_path):
+    (tmp_path / "bot.py").write_text("import not_installed")
+    config = load(f"bots:\n- sharp\n- command: [{sys.executable}, -u, bot.py]")
+    assert config.entries[1].files == ("bot.py",)
+    with pytest.raises(InputError, match=r"(?s)status 1 before.*No module named 'not_installed'"):
+        check_bots(config, in_process=False)
+
+
+def test_a_folder_of_files_leaves_out_runs(load, tmp_path):
+    before = load("bots: [basic, {use: sharp, files: [.]}]").entries[1].fingerprint
+    (tmp_path / "runs" / "one" / "games").mkdir(parents=True)
+    (tmp_path / "runs" / "one" / "manifest.json").touch()
+    assert load_config("c.yaml").entries[1].fingerprint == before

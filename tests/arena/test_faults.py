@@ -92,7 +92,10 @@ def test_what_is_no_fault_changes_no_game(run, how):
 
 def test_the_deaths_that_were_forgiven_did_happen(run):
     log = (run.path / "run.log").read_text()
-    assert "SIGKILL) and is played again" in log and "A worker was lost" in log
+    assert (
+        'again (bot "dies_once": its process was killed by SIGKILL)' in log
+        and "A worker was lost" in log
+    )
 
 
 def test_faults_are_counted_against_the_right_bot(run):

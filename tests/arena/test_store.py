@@ -154,3 +154,11 @@ def test_a_run_needs_neither_its_rule_file_nor_its_word_list(path, original):
         gone.unlink()
     run = arena.resume(path, debug=True)
     assert (run.digest, verify_run(run).failed) == (original[1], {})
+
+
+def test_a_copied_project_resumes_with_whichever_files_are_unchanged(path, original, tmp_path):
+    arena.resume(path, debug=True)
+    copy = shutil.copytree(path.parent, tmp_path / "copy") / "run"
+    (path.parent / "rules.yaml").write_text("extends: classic")
+    shards(copy)[0].unlink()
+    assert arena.resume(copy, debug=True).digest == original[1]

@@ -128,6 +128,7 @@ def test_growing_a_run_plays_only_what_is_missing(tmp_path):
     ("change", "cause"),
     [
         ({"seed": 2}, "`seed` is 2"),
+        ({"move_time": 1}, 'the `move_time` of "sharp"'),
         ({"rules": "lexio"}, "the rules"),
         ({"bots": ["sharp", "better"]}, '"basic" is missing'),
         ({"bots": ["sharp", {"use": "basic", "params": {"top": 9}}]}, '"basic" has changed'),
@@ -196,3 +197,17 @@ def test_the_sampled_check_can_fail(tmp_path, monkeypatch):
     monkeypatch.setattr(arena.Game, "top", lambda game, k: list(game.plays()[1 : k + 1]))
     with pytest.raises(arena.RunError, match="generators disagree on this position: 13/13/"):
         arena.run({"check": 1, "bots": ["sharp", "basic"]}, tmp_path, debug=True)
+
+
+def test_a_bot_that_never_worked_can_be_mended_but_not_by_resuming(tmp_path):
+    bot, out = tmp_path / "bot.py", tmp_path / "run"
+    grown = {"games": 20, "bots": ["sharp", "basic", f"{bot}:B"]}
+    arena.run({"games": 20, "bots": ["sharp", "basic"]}, out, debug=True)
+    bot.write_text("class B:\n  def choose(self, view): return typo")
+    with pytest.raises(arena.RunError, match="forfeited each of its first"):
+        arena.run(grown, out, debug=True)
+    bot.write_text("class B:\n  def choose(self, view): return '-'")
+    with pytest.raises(arena.InputError, match='"B" has changed'):
+        arena.resume(out, debug=True)
+    mended = arena.run(grown, out, debug=True)
+    assert mended.digest == arena.run(grown, tmp_path / "clean", debug=True).digest

@@ -155,7 +155,7 @@ class Game(Position):
     @property
     def bag_size(self) -> int:
         """How many tiles are in the bag."""
-        return int(self._state["bag_size"][0])
+        return int(self._state["bag_size"].item())
 
     @property
     def over(self) -> bool:

@@ -48,6 +48,7 @@ class Leaves:
                 if max(vowels, consonants) > RACK_SIZE:
                     raise InputError("leaves: `balance` has at most 8 rows of 8 values.")
                 self._balance[vowels, consonants] = _units(points, "balance")
+        self._longest = max(map(len, self._groups), default=0)
         # Mostly empty, because most subsets of a rack are in no group.
         self._table = np.zeros((8 << len(self._groups).bit_length(), 2), np.int64)
         for group, units in self._groups.items():
@@ -103,7 +104,7 @@ def subset_values(leaves: LeaveValues, state: Array, seat: int) -> NDArray[np.in
             leaves = _compiled(tuple(leaves.items()))
         except TypeError:  # a value that cannot be hashed: `Leaves` names it
             leaves = Leaves(cast(Mapping[str, float], leaves))
-    value_leaves(state, seat, leaves._table, leaves._balance, values)
+    value_leaves(state, seat, leaves._table, leaves._longest, leaves._balance, values)
     return values
 
 

@@ -7,6 +7,9 @@ the lexicon named by --lexicon, with a word map and a leave file of zeros, so th
 the highest score. Arena plays through its ordinary bot API and writes its full log, all on that
 one core. Start-up is excluded on both sides: a run of two games is subtracted from MAGPIE's time,
 and Arena's clock runs from its worker being ready until the last shard is on disk.
+
+Both games of a pair are played, but the second may find caches warm. So Arena is also timed with
+each deal played once, as MAGPIE plays them.
 """
 
 import argparse
@@ -30,9 +33,11 @@ def magpie_seconds(folder: Path, lexicon: str, games: int, seed: int) -> float:
     return time.perf_counter() - started
 
 
-def arena_speed(games: int, seed: int) -> float:
+def arena_speed(games: int, seed: int, paired: bool) -> float:
     bots = ["sharp", {"name": "copy", "use": "sharp"}]
     config = {"rules": "classic", "games": games, "seed": seed, "bots": bots}
+    if not paired:
+        config |= {"format": "self_play", "bots": ["sharp"]}
     with tempfile.TemporaryDirectory() as folder:
         run = arena.run(config, folder, backend="local", workers=1)
         return float(run.ratings["games_per_second"])
@@ -50,15 +55,20 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    ratios = []
-    print("MAGPIE   Arena  Ratio")
+    ratios: dict[bool, list[float]] = {True: [], False: []}
+    print("MAGPIE  Paired  Unpaired")
     for seed in range(1, options.rounds + 1):
+        ours = {True: arena_speed(options.games, seed, paired=True)}
         start_up = magpie_seconds(options.magpie, options.lexicon, 2, seed)
         seconds = magpie_seconds(options.magpie, options.lexicon, options.games + 2, seed)
-        theirs, ours = options.games / (seconds - start_up), arena_speed(options.games, seed)
-        ratios.append(ours / theirs)
-        print(f"{theirs:6.0f} {ours:7.0f} {ratios[-1]:6.2f}", flush=True)
-    print(f"Median {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}.")
+        ours[False] = arena_speed(options.games, seed, paired=False)
+        theirs = options.games / (seconds - start_up)
+        for paired, speed in ours.items():
+            ratios[paired].append(speed / theirs)
+        print(f"{theirs:6.0f} {ours[True]:7.0f} {ours[False]:9.0f}", flush=True)
+    for paired, found in ratios.items():
+        kind, spread = "Paired" if paired else "Unpaired", f"{min(found):.2f} to {max(found):.2f}"
+        print(f"{kind}: median {statistics.median(found):.2f} times MAGPIE, from {spread}.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What everything around the move search costs. Each ratio comes from alternating runs.
 
-python scripts/measure_overheads.py [layers] [backends] [driver] [numpy] [commands]
+python scripts/measure_overheads.py [layers] [backends] [driver] [keeper] [numpy] [commands]
 """
 
 import pickle
@@ -61,12 +61,18 @@ def layers() -> None:
                 find_best_plays(state, tables, turn & 1, *memory)
                 make_move(state, tables, log, turn, code, span)
 
-    def one_round(first: int) -> tuple[float, ...]:
+    def moves_of(records: list[Any]) -> list[list[list[int]]]:
+        return [np.frombuffer(r.log, np.int64).reshape(-1, 6)[:, :2].tolist() for r in records]
+
+    # Played long before they are timed, or the kernels alone would find the caches warm.
+    earlier = [[referee.play(2 * (200 * n + deal)) for deal in range(200)] for n in range(25)]
+
+    def one_round(number: int) -> tuple[float, ...]:
         records: list[Any] = []
-        tickets = range(first, first + 400, 2)
+        tickets = range(20_000 + 400 * number, 20_400 + 400 * number, 2)
         played = cpu_seconds(lambda: records.extend(map(referee.play, tickets)))
-        logs = [np.frombuffer(r.log, np.int64).reshape(-1, 6)[:, :2].tolist() for r in records]
-        fresh = [arena.Game(job.rules, job.lexicon, 2, 1, record.deal) for record in records]
+        logs = moves_of(earlier[number])
+        fresh = [arena.Game(job.rules, job.lexicon, 2, 1, r.deal) for r in earlier[number]]
         bare = cpu_seconds(lambda: kernels(list(zip(fresh, logs, strict=True))))
 
         def log() -> None:
@@ -76,9 +82,10 @@ def layers() -> None:
             ):
                 _shards._encode(name, table)
 
-        return tuple(s * 1e6 / sum(map(len, logs)) for s in (bare, played - bare, cpu_seconds(log)))
+        moves, alone = sum(map(len, moves_of(records))), bare / sum(map(len, logs))
+        return alone, played / moves - alone, cpu_seconds(log) / moves
 
-    medians = np.median([one_round(400 * each) for each in range(25)], axis=0)
+    medians = 1e6 * np.median([one_round(number) for number in range(25)], axis=0)
     print("µs a move: kernels {:.1f}, referee and Python {:.1f}, logging {:.1f}".format(*medians))
 
 
@@ -131,6 +138,19 @@ def driver() -> None:
     print(f"the driver absorbs {loop.tally.games / loop.tally.seconds:,.0f} games a second")
 
 
+def keeper() -> None:
+    """Keeper's games a second over Sharp's, in self-play through the referee."""
+    jobs = [job_for(MATCH | {"format": "self_play", "bots": [b]})[0] for b in ("sharp", "keeper")]
+    referees = [Referee(job, Sheet(), timed=True) for job in jobs]
+
+    def seconds(referee: Referee, first: int) -> float:
+        tickets = range(first, first + 100)
+        return cpu_seconds(lambda: build_tables(list(map(referee.play, tickets)), 1))
+
+    ratios = [seconds(referees[0], n) / seconds(referees[1], n) for n in range(0, 5000, 100)]
+    print(f"keeper over sharp: {statistics.median(ratios):.2f}")
+
+
 def numpy() -> None:
     """Plays a second for the example bot, which ranks every play."""
     path = Path(__file__).parents[1] / "configs" / "example_bot.py"
@@ -165,6 +185,6 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (layers, backends, driver, numpy, commands)}
+    parts = {part.__name__: part for part in (layers, backends, driver, keeper, numpy, commands)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -27,6 +27,7 @@ from engine._kernels.layout import (
 from engine._kernels.slots import SLOT, SLOTS_PER_LINE, rebuild_line, score_bound
 from engine._kernels.subsets import (
     MOST_BLANKS,
+    TOP_MULTIPLIER,
     list_subsets,
 )
 from engine._kernels.workspace import BUCKETS, HAND, HAND_BATCH, WORK
@@ -62,7 +63,7 @@ def _sort_slots(state: Record, tables: Tables, work: Record, slots: Array) -> in
             points = score_bound(
                 slot, work.size_total[size], work.size_best[size], work.size_second[size]
             )
-            bucket = _bucket(points + work.size_leave[size])
+            bucket = _bucket(points + work.size_leave[size, min(slot.multiplier, TOP_MULTIPLIER)])
             bucket *= (work.size_fits[size] >> slot.through) & (slot.squares & blocked == 0)
             work.next_in_bucket[index] = work.bucket_head[bucket]
             work.bucket_head[bucket] = index

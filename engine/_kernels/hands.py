@@ -10,6 +10,7 @@ from engine._kernels.intrinsics import count_bits, lowest_bit, overlaps, prefetc
 from engine._kernels.jit import inlined, kernel
 from engine._kernels.layout import (
     ALPHABET,
+    ANY_LETTER,
     BLANK,
     CODE,
     EQUITY,
@@ -39,10 +40,16 @@ def _possible_subsets(work: Record, slot: Record) -> int:
     """The family that may spell a word here, and has a tile for each square that limits them."""
     family = overlaps(work.fits[slot.size], RANKS, 1 << slot.through)
     limited = slot.squares & work.limited[slot.line]
+    # A blank covers a square that no other tile fits, and a lone blank only one such square.
+    spare_blank = MEETING[slot.size, work.blanks]
+    one_blank = -1 if count_bits(work.blanks) == 1 else 0
     while limited:
         allowed = work.allowed[slot.line, lowest_bit(limited)]
         limited &= limited - 1
-        family &= MEETING[slot.size, overlaps(work.position_letters, SIZES, allowed)]
+        positions = overlaps(work.position_letters, SIZES, allowed)
+        with_tile_for_it = MEETING[slot.size, positions & ~work.blanks]
+        family &= with_tile_for_it | spare_blank
+        spare_blank &= with_tile_for_it | ~one_blank
     return family
 
 
@@ -61,10 +68,27 @@ def _promising_subsets(tables: Tables, work: Record, slot: Record) -> int:
 
 
 @inlined
+def _letters_for_blank(work: Record, slot: Record, subset: int) -> int:
+    """What a subset's only blank can be, given a square that none of its other tiles fits."""
+    letters, limited = ANY_LETTER, slot.squares & work.limited[slot.line]
+    while limited:
+        allowed = work.allowed[slot.line, lowest_bit(limited)]
+        limited &= limited - 1
+        if not overlaps(work.position_letters, SIZES, allowed) & subset & ~work.blanks:
+            letters &= allowed
+    return letters
+
+
+@inlined
 def queue_hands(tables: Tables, work: Record, hands: Array, slots: Array, index: int) -> None:
     """Queue each promising subset, once for each choice of letters that its blanks can have."""
     slot = slots[index]
     family = _promising_subsets(tables, work, slot)
+    with_blanks = family & MEETING[slot.size, work.blanks]
+    while with_blanks:
+        key = slot.key + work.key[MEMBER[slot.size, lowest_bit(with_blanks)]]
+        prefetch(tables.completions, home(tables.completions, key))
+        with_blanks &= with_blanks - 1
     while family:
         subset = MEMBER[slot.size, lowest_bit(family)]
         family &= family - 1
@@ -73,6 +97,8 @@ def queue_hands(tables: Tables, work: Record, hands: Array, slots: Array, index:
         for other in range(blanks == 2, 1 + ALPHABET * (blanks == 2)):
             key = slot.key + work.key[subset] + LETTER_KEYS[other]
             letters = completing_letters(tables, key) >> other << other if blanks else _NO_BLANK
+            if blanks == 1 and letters:
+                letters &= _letters_for_blank(work, slot, subset)
             while letters:
                 one = lowest_bit(letters)
                 letters &= letters - 1

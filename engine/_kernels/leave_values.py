@@ -10,6 +10,7 @@ from engine._kernels.layout import (
     LETTER,
     ROWS,
     STATES,
+    SUBSETS,
     Array,
 )
 from engine._kernels.lookup import LETTER_KEYS, home
@@ -22,11 +23,14 @@ TILE_KEYS = LETTER_KEYS.copy()
 TILE_KEYS[0] = LETTER_KEYS[LETTER]  # here a blank needs a key, and no letter has this one
 
 
-@entry(STATES, INT, ROWS, ROWS, INTS)
-def value_leaves(states: Array, seat: int, groups: Array, balance: Array, values: Array) -> None:
+@entry(STATES, INT, ROWS, INT, ROWS, INTS)
+def value_leaves(
+    states: Array, seat: int, groups: Array, longest: int, balance: Array, values: Array
+) -> None:
     """For each subset of the rack's positions, sum the values of the groups inside it.
 
-    `groups` is an open-addressed table of (key, value) with a free row.
+    `groups` is an open-addressed table of (key, value) with a free row, and none of them has
+    more than `longest` tiles.
     """
     rack = states[0].racks[seat]
     size = tile_count(rack)
@@ -39,14 +43,16 @@ def value_leaves(states: Array, seat: int, groups: Array, balance: Array, values
         for subset in range(1 << index):
             values[subset + (1 << index)] = values[subset] + TILE_KEYS[letter]
     for subset in range(1, 1 << size):
-        key = values[subset]
-        row = home(groups, key)
-        while groups[row, GROUP_KEY] != key and groups[row, GROUP_KEY] != 0:
-            row = (row + 1) & (len(groups) - 1)
-        values[subset] = groups[row, GROUP_VALUE]
+        key, values[subset] = values[subset], 0
+        if count_bits(subset) <= longest:
+            row = home(groups, key)
+            while groups[row, GROUP_KEY] != key and groups[row, GROUP_KEY] != 0:
+                row = (row + 1) & (len(groups) - 1)
+            values[subset] = groups[row, GROUP_VALUE]
     for index in range(size):
-        for subset in range(1 << size):
-            values[subset] += values[subset & ~(1 << index)] * ((subset >> index) & 1)
+        for higher in range(0, 1 << size, 2 << index):
+            for without in range(higher, higher + (1 << index)):
+                values[(without + (1 << index)) % SUBSETS] += values[without % SUBSETS]
     for subset in range(1 << size):
         values[subset] += balance[count_bits(subset & vowels), count_bits(subset & consonants)]
 

@@ -26,6 +26,7 @@ from engine._rules import RACK_SIZE
 
 SIZES = RACK_SIZE + 1
 RANKS = 40  # 35, rounded up to whole vectors
+TOP_MULTIPLIER = 3  # what `size_leave` holds for this one is a bound for all higher ones
 MOST_BLANKS = 2  # racks with more go to the other generator
 _WORST_LEAVE = -(1 << 40)
 
@@ -56,7 +57,9 @@ SUBSET_FIELDS = [
     ("size_total", "i8", SIZES),
     ("size_best", "i8", SIZES),
     ("size_second", "i8", SIZES),
-    ("size_leave", "i8", SIZES),  # in points, rounded down
+    # By word multiplier, the whole points that a leave can add to the bound of `size_total`. It is
+    # less than the best leave, since a good tile cannot be both played and kept.
+    ("size_leave", "i8", (SIZES, TOP_MULTIPLIER + 1)),
     ("size_fits", "i8", SIZES),
     ("position_letters", "i4", SIZES),  # the letters that each rack position can put down
     ("playable", "i8"),  # and all of them together
@@ -102,19 +105,23 @@ def list_subsets(state: Record, tables: Tables, work: Record, rack: int, leaves:
     whole = (1 << tile_count(rack)) - 1
     repeats = _sum_up(state, tables, work, rack)
     for size in range(1, SIZES):
-        fits, total, best, second, leave = 0, 0, 0, 0, _WORST_LEAVE
+        fits, total, best, second = 0, 0, 0, 0
+        once = twice = thrice = _WORST_LEAVE
         for rank in range(RANKS):
             work.fits[size, rank] = 0
         for rank in range(count_bits(MEETING[size, SUBSETS - 1])):
             subset = np.int64(MEMBER[size, rank])
             if subset > whole or subset & repeats & ~(subset << 1):
                 continue
-            work.leave[subset] = leaves[(whole ^ subset) % SUBSETS]
-            work.fits[size, rank] = _fits(
-                tables, work.key[subset], count_bits(subset & work.blanks)
-            )
+            leave = work.leave[subset] = leaves[(whole ^ subset) % SUBSETS]
+            blanks = count_bits(subset & work.blanks)
+            work.fits[size, rank] = _fits(tables, work.key[subset], blanks)
             fits |= work.fits[size, rank]
-            total, leave = max(total, work.total[subset]), max(leave, work.leave[subset])
+            total, points = max(total, work.total[subset]), work.total[subset] * EQUITY_UNIT
             best, second = max(best, work.best[subset]), max(second, work.second[subset])
-        work.size_fits[size], work.size_leave[size] = fits, leave // EQUITY_UNIT
+            once, twice = max(once, leave + points), max(twice, leave + 2 * points)
+            thrice = max(thrice, leave + 3 * points)
+        work.size_fits[size] = fits
         work.size_total[size], work.size_best[size], work.size_second[size] = total, best, second
+        for multiplier, worth in enumerate((once, twice, thrice), 1):
+            work.size_leave[size, multiplier] = worth // EQUITY_UNIT - multiplier * total

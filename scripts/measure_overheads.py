@@ -3,6 +3,7 @@
 python scripts/measure_overheads.py [layers] [backends] [driver] [keeper] [numpy] [commands]
 """
 
+import os
 import pickle
 import statistics
 import subprocess
@@ -95,11 +96,26 @@ def backends() -> None:
             run = arena.run(MATCH, folder, games=10_000 * workers, backend=backend, workers=workers)
             return float(run.ratings["games_per_second"])
 
-    rounds = [(speed("local", 1), speed("local", 2), speed("ray", 2)) for _ in range(5)]
-    for row in rounds:
-        print("games a second: local x1 {:.0f}, local x2 {:.0f}, ray x2 {:.0f}".format(*row))
-    print(f"two workers over one: {statistics.median(two / one for one, two, _ in rounds):.2f}")
-    print(f"Ray over local: {statistics.median(ray / two for _, two, ray in rounds):.2f}")
+    def pinned() -> float:
+        """Left free, one worker has its log written on the idle core, which two cannot."""
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {max(cores)})
+        try:
+            return speed("local", 1)
+        finally:
+            os.sched_setaffinity(0, cores)
+
+    rounds = [(pinned(), speed("local", 1), speed("local", 2), speed("ray", 2)) for _ in range(9)]
+    print("games a second: one core, one worker, two workers, two on Ray")
+    print(np.array(rounds).round())
+    core, one, two, ray = np.array(rounds).T
+    ratios = {
+        "two workers over one": two / one,
+        "two cores over one": two / core,
+        "Ray over local": ray / two,
+    }
+    for name, found in ratios.items():
+        print(f"{name}: {np.median(found):.2f}, from {found.min():.2f} to {found.max():.2f}")
 
 
 class Firehose:

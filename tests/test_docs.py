@@ -1,5 +1,6 @@
 """The examples in the docs, run as a reader would run them."""
 
+import importlib.metadata
 import os
 import re
 import shlex
@@ -84,6 +85,10 @@ def test_links_lead_somewhere_and_options_exist(page):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_commands_help_has_an_example(name):
     assert re.search(rf"Examples?:\s.*arena {name}", COMMANDS[name].help, re.S)
+
+
+def test_version_is_the_installed_one():
+    assert cli("--version").stdout == f"arena {importlib.metadata.version('crossword-arena')}\n"
 
 
 def test_help_loads_nothing_heavy():

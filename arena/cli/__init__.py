@@ -8,9 +8,11 @@ import logging
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from arena import __version__
 from arena.errors import RunError
 from engine.errors import InputError
 
@@ -37,8 +39,23 @@ Example: arena init my_arena && arena run my_arena/arena.yaml
 """
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"arena {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before a command. Each does its work in its own callback."""
+
+
 def _app() -> typer.Typer:
     app = typer.Typer(
+        callback=_options,
         help=_HELP,
         no_args_is_help=True,
         add_completion=False,

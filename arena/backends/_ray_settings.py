@@ -21,13 +21,15 @@ QUIET = {
 }
 # Despite its name, this means "loopback only" on Linux too.
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# Ray lowers its workers' priority so far that other work on the machine all but stops them.
+_EQUAL_PRIORITY = {"RAY_worker_niceness": "0"}
 
 
 def private_home(folder: Path) -> dict[str, str]:
     """Make `folder` the home of a Ray that starts here: it holds the token, and the file that
     stops Ray from asking which cloud it is on."""
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
-    return {"HOME": str(folder), **QUIET, **LOOPBACK}
+    return {"HOME": str(folder), **QUIET, **LOOPBACK, **_EQUAL_PRIORITY}
 
 
 def probe(address: str) -> tuple[str, bool]:

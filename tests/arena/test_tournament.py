@@ -80,6 +80,20 @@ def test_ray_gives_the_same_games_and_logs_from_a_folder_with_a_bots_package(run
     check_tags(arena.open_run(tmp_path / found["path"]))
 
 
+def test_bots_on_ray_keep_the_priority_of_the_command(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import os, arena\n"
+        "class Polite(arena.Bot):\n"
+        "    def choose(self, view):\n"
+        "        view.note(nice=os.nice(0))\n"
+        "        return '-'"
+    )
+    (tmp_path / "c.yaml").write_text("{format: self_play, games: 1, bots: ['bot.py:Polite']}")
+    cli("run", "c.yaml", "--workers", 1, "--out", "r", cwd=tmp_path, preexec_fn=lambda: os.nice(1))
+    notes = arena.open_run(tmp_path / "r").moves["notes"].to_pylist()
+    assert {json.loads(note)["nice"] for note in notes} == {min(os.nice(0) + 1, 19)}
+
+
 def test_debug_gives_the_same_games_and_shows_a_bar_on_a_terminal(run, config, tmp_path):
     ours, theirs = pty.openpty()
     command = [*ARENA, "run", config, "--debug", "--json", "--out", tmp_path]

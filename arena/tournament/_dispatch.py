@@ -73,8 +73,9 @@ class Dispatcher:
         for number, worker in self._workers.items():
             if worker.asked is not None:
                 continue
-            # Toward the end, share out what is left so that all finish together.
-            fair = -(-self.unfinished // len(self._workers))
+            # Toward the end the shares shrink, so that all finish together. What others hold is
+            # left out of the count: much of it has been played since they last replied.
+            fair = -(-(self._unsent + len(worker.tickets)) // len(self._workers))
             wanted = max(0, min(worker.target, fair) - len(worker.tickets))
             tickets = [self._returned.popleft() for _ in range(min(wanted, len(self._returned)))]
             if not waiting:

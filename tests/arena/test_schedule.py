@@ -1,5 +1,7 @@
 from collections import Counter
+from heapq import heappop, heappush
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from arena.backends._backend import Event
 from arena.errors import RunError
 from arena.runner._job import Reply
+from arena.tournament import _dispatch
 from arena.tournament._dispatch import Dispatcher
 from arena.tournament._schedule import Schedule, ids_as_numbers
 
@@ -81,6 +84,25 @@ def test_every_ticket_comes_back_once_with_few_in_flight_though_workers_are_lost
     assert len(done) == len(set(done)) > 2000
     assert dispatcher.unfinished == total - len(done)
     assert max(done) < len(done) + 200  # the tickets of the lost were handed out again
+
+
+@pytest.mark.parametrize("total", [6000, 6500, 7000])
+def test_a_quick_worker_and_a_slow_one_finish_together(monkeypatch, total):
+    """On a simulated clock. Workers reply twice a second, and whenever they run dry."""
+    backend, speeds, now = Recorder(), [1200, 800], 0.0
+    monkeypatch.setattr(_dispatch, "time", SimpleNamespace(monotonic=lambda: now))
+    dispatcher = Dispatcher(backend, iter(range(total)), total)
+    replies = [(0.0, 0, 0), (0.2, 1, 0)]  # when, which worker, and with how many games
+    while dispatcher.unfinished:
+        now, worker, count = heappop(replies)
+        held = backend.held.get(worker, [])
+        backend.held[worker] = held[count:]
+        dispatcher.update(Event(worker, Reply(held[:count])))
+        dispatcher.top_up()
+        if count := min(len(backend.held[worker]), speeds[worker] // 2):
+            heappush(replies, (now + count / speeds[worker], worker, count))
+    perfect = (total + 0.2 * speeds[1]) / sum(speeds)
+    assert now == pytest.approx(perfect, abs=0.1)
 
 
 def test_a_game_that_takes_down_every_worker_ends_the_run():

@@ -6,18 +6,16 @@ import resource
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic, perf_counter_ns
 from typing import Any
 
 import numpy as np
-import psutil
 import pyarrow.compute as pc
 
 from arena import __version__
 from arena.config._config import load_config
-from arena.runner._processes import core_count, descendants
+from arena.runner._processes import core_count, descendants, resident_bytes
 from arena.tournament._session import sit
 from bots.sharp import Sharp
 from engine import Game, Lexicon, Rules
@@ -40,8 +38,7 @@ class PeakMemory:
         if games and monotonic() >= self._due:
             self._due = monotonic() + _SAMPLE_SECONDS
             for process in descendants(os.getpid()):
-                with suppress(psutil.Error):
-                    self.megabytes = max(self.megabytes, process.memory_info().rss >> 20)
+                self.megabytes = max(self.megabytes, resident_bytes(process) >> 20)
 
 
 def own_peak_megabytes() -> int:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-from arena.runner._processes import descendants
+from arena.runner._processes import descendants, resident_bytes
 from bots._external import NAME_VARIABLE
 
 _LISTING_SECONDS = 1  # finding a process's children is slow
@@ -20,17 +20,17 @@ class MemoryWatch:
         self._process, self._limit = psutil.Process(pid), limit_mb << 20
         self._children: list[psutil.Process] = []
         self._listed = time.monotonic()
-        self._size = _resident(self._process)
+        self._size = resident_bytes(self._process)
         self._growth: Counter[str] = Counter()
 
     def exceeded(self, running: str | None) -> bool:
         """Take a sample, while this bot is being called."""
         if time.monotonic() - self._listed > _LISTING_SECONDS:
             self._children, self._listed = descendants(self._process.pid), time.monotonic()
-        before, self._size = self._size, _resident(self._process)
+        before, self._size = self._size, resident_bytes(self._process)
         if running:
             self._growth[running] += self._size - before
-        if self._size + sum(map(_resident, self._children)) <= self._limit:
+        if self._size + sum(map(resident_bytes, self._children)) <= self._limit:
             return False
         # That sum counts pages that forks share once for each of them.
         return sum(map(_share, [self._process, *self._children])) > self._limit
@@ -42,12 +42,6 @@ class MemoryWatch:
             with suppress(psutil.Error):
                 held[child.environ().get(NAME_VARIABLE, running or "")] += _share(child)
         return max(range(len(names)), key=lambda seat: held[names[seat]])
-
-
-def _resident(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        return int(process.memory_info().rss)
-    return 0
 
 
 def _share(process: psutil.Process) -> int:

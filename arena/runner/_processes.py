@@ -107,6 +107,13 @@ def descendants(pid: int) -> list[psutil.Process]:
         return []
 
 
+def resident_bytes(process: psutil.Process) -> int:
+    """What a process holds in memory, or 0 if it is gone."""
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
+    return 0
+
+
 def kill_all(processes: list[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.Error):

@@ -1,8 +1,6 @@
 """`arena run` and `arena resume`."""
 
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +11,6 @@ from arena.cli._shared import Address, Backend, JsonFlag, RunFolder, Workers
 
 if TYPE_CHECKING:
     from arena.config._config import Config
-    from arena.tournament._results import Results
 
 Debug = Annotated[
     bool, typer.Option("--debug", help="Play in this process with no clock, for breakpoint().")
@@ -46,12 +43,10 @@ def run(
     Example: arena run configs/round_robin.yaml --games 200 --backend local
     """
     from arena.config._config import load_config
-    from arena.tournament._session import sit
 
     options = {"games": games, "seed": seed, "rules": rules}
     where = {"backend": backend, "workers": workers, "address": address}
-    loaded = load_config(config, options | where)
-    _finish(partial(sit, loaded, out, debug), loaded, as_json, Gate(require, max_faults))
+    _sit(load_config(config, options | where), out, debug, as_json, Gate(require, max_faults))
 
 
 def resume(
@@ -69,25 +64,27 @@ def resume(
     Example: arena resume runs/round_robin-20270101-120000
     """
     from arena.store._run import Run
-    from arena.tournament._session import sit, stored_config
+    from arena.tournament._session import stored_config
 
     config = stored_config(
         Run(folder), {"backend": backend, "workers": workers, "address": address}
     )
-    _finish(
-        partial(sit, config, folder, debug, resuming=True),
-        config,
-        as_json,
-        Gate(require, max_faults),
-    )
+    _sit(config, folder, debug, as_json, Gate(require, max_faults), resuming=True)
 
 
-def _finish(play: Callable[[], "Results"], config: "Config", as_json: bool, gate: Gate) -> None:
-    from arena.tournament._session import Interrupted
+def _sit(
+    config: "Config",
+    out: Path | None,
+    debug: bool,
+    as_json: bool,
+    gate: Gate,
+    resuming: bool = False,
+) -> None:
+    from arena.tournament._session import Interrupted, sit
 
     gate.check_applies(config.settings.sprt is not None)
     try:
-        results = play()
+        results = sit(config, out, debug, resuming=resuming)
     except Interrupted as interruption:
         show(interruption.results, as_json)
         print(f"Stopped. {interruption}", file=sys.stderr)

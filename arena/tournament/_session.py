@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.backends._backend import Backend
 from arena.backends._ray_settings import probe
@@ -34,13 +34,6 @@ from engine.errors import InputError
 
 PathLike = str | os.PathLike[str]
 Progress = Callable[[int], None]
-
-
-class Sitting(NamedTuple):
-    config: Config
-    debug: bool
-    progress: Progress | None
-    resuming: bool
 
 
 class Interrupted(KeyboardInterrupt):
@@ -161,7 +154,7 @@ def sit(
         stack.callback(lock_run(path).release)
         signals = stack.enter_context(catching_signals(debug))
         try:
-            _play_missing(Sitting(config, debug, progress, resuming), path, signals)
+            _play_missing(config, path, debug, progress, resuming, signals)
             results = Results.of([Run(path)])
             results.store(with_report=not signals and not progress)
         except InputError:
@@ -190,8 +183,14 @@ def _load_engine(config: Config) -> None:
     config.lexicon._tables  # noqa: B018
 
 
-def _play_missing(sitting: Sitting, path: Path, signals: list[int]) -> None:
-    config, debug, progress, resuming = sitting
+def _play_missing(
+    config: Config,
+    path: Path,
+    debug: bool,
+    progress: Progress | None,
+    resuming: bool,
+    signals: list[int],
+) -> None:
     manifest, replaced = merge(config, path, resuming)  # again, now that nobody else can write
     schedule, log, writer = Schedule.of(manifest), RunLog(path), Writer(path)
     stored, problems = writer.mend(replaced)  # first, or a kill could leave games of no known bot

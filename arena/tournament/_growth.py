@@ -35,13 +35,16 @@ def merge(config: Config, path: Path, resuming: bool) -> tuple[Manifest, set[str
 def proven_bots(run: Run) -> set[str]:
     """The bots that have played a stored game to its end."""
     names: set[str] = set()
+    everyone = set(run.manifest["fingerprints"])
     for shard in run._shards:
         try:
             games = run._shard("games", shard, ["bots", "forfeit_seat"])
         except DamagedShard:
-            return set(run.manifest["fingerprints"])  # any of them may have
+            return everyone  # any of them may have
         finished = games["bots"].filter(pc.is_null(games["forfeit_seat"]))
         names.update(pc.unique(pc.list_flatten(finished)).to_pylist())
+        if names >= everyone:
+            break
     return names
 
 

@@ -1,5 +1,6 @@
 """Configs as people write them, and one clear message for each way to get them wrong."""
 
+import shutil
 import sys
 
 import pytest
@@ -26,9 +27,11 @@ def load(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda p: p.name)
 def test_every_shipped_config_loads(path):
-    if "bots:" in path.read_text() and "command" not in path.read_text():
+    if "[node" in path.read_text() and not shutil.which("node"):
+        pytest.skip("needs Node.js")
+    if "bots:" in path.read_text():
         assert load_config(path).settings.name == path.stem
-    elif "bots:" not in path.read_text():
+    else:
         assert load_config({"bots": ["sharp", "basic"], "rules": path}).rules.name
 
 

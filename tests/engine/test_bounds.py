@@ -12,7 +12,6 @@ from engine._kernels.turn import make_move
 
 HERE = Path(__file__).parent
 FILES = ["generators", "play_rules", "game", "ranking", "notation"]
-MOSTLY_PYTHON = ["reference_on_recorded", "played_and_built", "uniform", "any_text"]
 
 
 def test_no_kernel_reads_or_writes_out_of_bounds():
@@ -20,7 +19,8 @@ def test_no_kernel_reads_or_writes_out_of_bounds():
         [
             *(sys.executable, "-m", "pytest", "-x", "-q", "-p", "no:cacheprovider"),
             *(str(HERE / f"test_{name}.py") for name in FILES),
-            *("-k", f"not ({' or '.join(MOSTLY_PYTHON)})"),
+            # These spend nearly all their time in the reference.
+            *("-k", "not reference_on_recorded and not played_and_built"),
             f"{__file__}::bounds_are_checked",
             *("-o", "python_functions=test_* bounds_are_checked"),
         ],

@@ -18,8 +18,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 from unittest.mock import patch
 
+import llvmlite.binding
 import numba
 from filelock import FileLock
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numba.np import arrayobj
 
 from engine.files import cache_path, writable
@@ -129,8 +132,33 @@ def _index_as_it_is(context: Any, builder: Any, kind: Any, index: Any, size: Any
 
 
 def callee(entry_point: _F) -> _F:
-    """An `entry` in the form that another kernel can call."""
-    return cast(_F, _dispatchers[entry_point])
+    """An `entry` in the form that another kernel can call.
+
+    The call is by name, to the code that is loaded. Numba would compile a copy into every caller.
+    """
+    (compiled,) = _dispatchers[entry_point].overloads.values()
+    name, wanted = f"arena.{compiled.fndesc.qualname}", compiled.signature
+    address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    llvmlite.binding.add_symbol(name, address)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        given = zip(
+            cgutils.unpack_tuple(builder, arguments[0]), signature.args[0], wanted.args, strict=True
+        )
+        values = [context.cast(builder, *each) for each in given]
+        calls, types = context.call_conv, (wanted.return_type, wanted.args)
+        function = cgutils.get_or_insert_function(
+            builder.module, calls.get_function_type(*types), name
+        )
+        status, result = calls.call_function(builder, function, *types, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            calls.return_status_propagate(builder, status)
+        return result
+
+    def typed(typing: Any, *given: Any) -> Any:
+        return wanted.return_type(numba.types.StarArgTuple.from_types(given)), emit
+
+    return cast(_F, intrinsic(typed))
 
 
 _dispatchers: dict[Any, Any] = {}  # they own the machine code

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILE := $(BIN)/python -c 'import engine.game, engine.search'
+COMPILE := $(BIN)/python -c 'import engine.view'
 
 .PHONY: run test lint install
 

@@ -12,6 +12,9 @@ if not deferred(globals()):
     from bots import Bot
     from engine import (
         Alphabet,
+        Candidate,
+        Estimate,
+        Evaluation,
         Game,
         GameRecord,
         IllegalMove,
@@ -33,6 +36,9 @@ __version__ = "0.1.0"
 __all__ = [
     "Alphabet",
     "Bot",
+    "Candidate",
+    "Estimate",
+    "Evaluation",
     "Game",
     "GameRecord",
     "IllegalMove",

@@ -3,10 +3,7 @@
 from engine import deferred
 
 if not deferred(globals()):
-    from bots._fitting import Values, fit
     from bots._rollouts import Rollouts, leaves_at
-    from bots._steps import Played, Steps, steps_of
-    from bots._values import self_play, usual_leaves
     from bots.base import Bot
     from bots.master import simulated_choice
 

@@ -33,9 +33,8 @@ class Keeper(Bot):
             raise InputError(f"leaves must be the path of a file from `arena train`: {leaves!r}")
         if leaves is not None:
             path = Path(leaves).expanduser()
-            self._file = (
-                path if is_leave_table(path) else read_leave_file(path)
-            )  # a table needs the rules
+            # A table cannot be read until the rules are known.
+            self._file = path if is_leave_table(path) else read_leave_file(path)
         self._ready: tuple[Rules, Lexicon, Leaves] | None = None
 
     def choose(self, view: View) -> Move | str:

@@ -2,9 +2,8 @@ import os
 
 from bots._race import race
 from bots._rollouts import Rollouts, leaves_at
-from bots.endgame import solve
 from bots.keeper import Keeper
-from engine import InputError, Leaves, Move, View
+from engine import Leaves, Move, View, search_endgame, whole_number
 
 __all__ = ["Master"]
 
@@ -21,20 +20,13 @@ class Master(Keeper):
 
     def __init__(self, leaves: str | os.PathLike[str] | None = None, budget: int = 8000) -> None:
         super().__init__(leaves)
-        if (
-            isinstance(budget, bool)
-            or not isinstance(budget, int | float)
-            or budget < 1
-            or budget % 1
-        ):
-            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
-        self.budget = int(budget)
+        self.budget = whole_number(budget, "budget", 1)
 
     def choose(self, view: View) -> Move | str:
         leaves = self._leaves(view)
         if not view.bag_size and len(view.scores) == 2:
             # The unseen tiles are the opponent's, so the one possible sample is the true game.
-            return solve(view.sample(0), self.budget).line[0]
+            return search_endgame(view.sample(0), self.budget, plain=True).line[0]
         return simulated_choice(view, leaves, self.budget) or "-"
 
 

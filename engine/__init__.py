@@ -10,9 +10,14 @@ if not deferred(globals()):
     from engine.alphabet import LATIN, Alphabet, bare, is_vowel, tiles_in
     from engine.book import Book
     from engine.draws import Draws, DrawWeigher
-    from engine.errors import IllegalMove, InputError, suggest
+    from engine.errors import IllegalMove, InputError, suggest, whole_number
+    from engine.evaluation import Evaluation
     from engine.game import Game, Result, Turn, deal_to_others
     from engine.kernels.layout import EQUITY_UNIT
+    from engine.learning.course import games_in_course, learn_evaluation
+    from engine.learning.leave_fit import Values, fit
+    from engine.learning.steps import Played, Steps, steps_of
+    from engine.learning.usual import ready_evaluation, self_play, usual_leaves
     from engine.leave_file import LeaveFile, leave_file_text, read_leave_file, shipped_leave_file
     from engine.leave_table import is_leave_table
     from engine.leaves import Leaves
@@ -25,12 +30,17 @@ if not deferred(globals()):
     from engine.refereed import RefereedGame, alphabet_of, notes_of, packed
     from engine.rule_file import built_in_file
     from engine.rules import BUILT_IN, Rules, check_players, square_name
+    from engine.simulation import Candidate, Estimate
+    from engine.solving import Solution, search_endgame
     from engine.state import hash_to_int
     from engine.view import View
     from engine.vocabulary import Vocabulary
 
 __all__ = [
     "Alphabet",
+    "Candidate",
+    "Estimate",
+    "Evaluation",
     "Game",
     "GameRecord",
     "IllegalMove",

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import IllegalMove
-from engine.kernels.layout import LOG_COLUMNS, STATE, SUBSETS, Array
-from engine.kernels.search import draws, workspace
+from engine.kernels.ahead import draws
+from engine.kernels.ahead.choosing import new_searcher
+from engine.kernels.layout import STATE, Array
 from engine.leaves import Leaves
 from engine.limits import MAX_PLAYERS
 from engine.plays import Plays
@@ -28,16 +29,14 @@ class Draws(NamedTuple):
 
 class DrawWeigher:
     def __init__(self, leaves: Leaves, samples: int) -> None:
-        self._samples = samples
+        self._samples, searcher = samples, new_searcher()
         self._kit = draws.Kit(
-            *(leaves._table, leaves._longest, leaves._balance),
-            *workspace.new_workspace(),
+            leaves._arrays,
+            searcher,
+            greedy=searcher._replace(values=np.zeros_like(searcher.values)),
             trials=np.zeros(1, STATE),
             urns=np.zeros(1, STATE),
             seats=np.zeros(MAX_PLAYERS, draws.SEAT),
-            values=np.zeros(SUBSETS, np.int64),
-            zeros=np.zeros(SUBSETS, np.int64),
-            row=np.zeros((1, LOG_COLUMNS), np.int64),
             numbers=np.zeros(MAX_PLAYERS, np.int64),
             pool=np.zeros(draws.SEAT["bag"].shape, np.int64),
         )

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import inf
+from numbers import Integral
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -27,3 +29,12 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     by_case = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word.lower(), by_case, n=1)
     return f' Did you mean "{by_case[close[0]]}"?' if close else ""
+
+
+def whole_number(value: Any, name: str, least: int, most: float = inf) -> int:
+    """An argument or a param that counts something. YAML reads 1e4 as a float."""
+    is_number = isinstance(value, (int, float, Integral)) and not isinstance(value, bool)
+    if is_number and least <= value <= most and value % 1 == 0:
+        return int(value)
+    limits = f"of at least {least}" if most == inf else f"from {least} to {most:,}"
+    raise InputError(f"{name} must be a whole number {limits}, not {value!r}.")

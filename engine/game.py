@@ -96,7 +96,7 @@ class Game(Position):
         if isinstance(position, View):
             return position.sample(seed)
         expect(position, Position, "a Position, a Game or a View")
-        return deal_again(position, [], position._unknown(), seed)
+        return _deal(position, position._unknown(), seed)
 
     def copy(self) -> Game:
         """An independent game in the same state, for trying a move."""
@@ -212,16 +212,19 @@ class Game(Position):
 def deal_to_others(position: Position, seed: int = 0) -> Game:
     """Like `Game.from_position`, but the mover has only the tiles that are known."""
     wanted = [n * (seat != position.mover) for seat, n in enumerate(position._unknown())]
-    return deal_again(position, [], wanted, seed)
+    return _deal(position, wanted, seed)
 
 
-def deal_again(position: Position, hidden: list[int], wanted: list[int], seed: int) -> Game:
-    """A game in which the `hidden` seats' racks and the bag are pooled and dealt afresh."""
+def _deal(position: Position, wanted: list[int], seed: int) -> Game:
     state = clone(position._state)
-    pool = pooled(state, hidden)
-    state["racks"][0, hidden] = state["bag"] = 0
+    pool, state["bag"] = pooled(state, []), 0
     state["bag"][0, : len(pool)], state["bag_size"] = pool, len(pool)
     shuffle_and_deal(state, hash_to_int("sample", index(seed)), np.array(wanted, np.int64))
+    return dealt(position, state, seed)
+
+
+def dealt(position: Position, state: Array, seed: int) -> Game:
+    """A game that begins in this state, which is the position's with every tile in a place."""
     game = Game.__new__(Game)
     Position.__init__(game, position.rules, position.lexicon, state, position.players)
     game._begin((seed, 0), position.mover if state["ending"][0] == layout.PLAYING else GAME_OVER)

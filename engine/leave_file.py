@@ -33,6 +33,7 @@ class _Fields(_Header):
     lexicon_hash: str
     balance: list[list[Any]]
     groups: dict[str, Any]
+    evaluation: Any = None  # see `evaluation.py`
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def leave_file_text(
     lexicon: Lexicon,
     groups: dict[str, float],
     balance: list[list[float]],
-    **training: int,
+    **more: Any,
 ) -> str:
     """The text of a file, a line for each field."""
     fields = {
@@ -56,7 +57,7 @@ def leave_file_text(
         "rules_hash": rules.hash,
         "lexicon": lexicon.name,
         "lexicon_hash": lexicon.hash,
-        **training,
+        **more,
         "balance": balance,
         "groups": groups,
     }
@@ -84,9 +85,9 @@ def read_leave_file(path: Path) -> LeaveFile:
 
 
 @cache
-def shipped_leave_file(rules: Rules) -> LeaveFile | None:
+def shipped_leave_file(rules: Rules, folder: Path = SHIPPED) -> LeaveFile | None:
     # Only the file that fits is compiled.
-    paths = sorted(SHIPPED.glob("*.json"))
+    paths = sorted(folder.glob("*.json"))
     return next(
         (read_leave_file(path) for path in paths if rules.hash.encode() in path.read_bytes()), None
     )

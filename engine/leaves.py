@@ -24,6 +24,7 @@ from engine.alphabet import (
     upper,
 )
 from engine.errors import InputError
+from engine.kernels.ahead.choosing import LeaveTable
 from engine.kernels.layout import EQUITY_UNIT, SUBSETS, TILE_MASK, Array
 from engine.kernels.search.leave_values import WHOLE_LEAVES, fill_groups, group_value, value_leaves
 from engine.limits import RACK_SIZE
@@ -68,6 +69,10 @@ class Leaves:
     def _fill(self, keys: Array, units: Array, room: int) -> int:
         self._table = np.zeros((room << len(keys).bit_length(), 2), np.int64)
         return fill_groups(self._table, keys, units)
+
+    @property
+    def _arrays(self) -> LeaveTable:
+        return LeaveTable(self._table, self._longest, self._balance)
 
     @staticmethod
     def load(source: str | os.PathLike[str], alphabet: Alphabet = LATIN) -> Leaves:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
+from operator import attrgetter, index
 from time import perf_counter_ns
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.alphabet import tiles_in
-from engine.errors import InputError
-from engine.game import Game, Turn, deal_again, deal_to_others
+from engine.errors import InputError, expect, whole_number
+from engine.evaluation import Evaluation
+from engine.game import Game, Turn, deal_to_others, dealt
+from engine.hidden import Hidden, Racks
+from engine.kernels.layout import SEAT
+from engine.learning.usual import usual_evaluation
 from engine.leaves import LeaveValues
 from engine.lexicon import Lexicon
 from engine.move import Move
@@ -21,7 +26,20 @@ from engine.plays import Plays
 from engine.position import LexiconSource, Position, RulesSource
 from engine.rules import Rules
 from engine.search import every_play, top_plays
+from engine.simulation import (
+    MAX_CANDIDATES,
+    MAX_PLIES,
+    MAX_SAMPLES,
+    Candidate,
+    Estimate,
+    Trial,
+    judged,
+    usual_plies,
+)
+from engine.solving import MAX_POSITIONS, deadline_in
 from engine.state import pooled
+
+_EQUITY = attrgetter("move._equity")
 
 
 class View:
@@ -164,15 +182,90 @@ class View:
         """The words that a move would form, the main word first."""
         return self._game.words(move)
 
-    def sample(self, seed: int | None = None) -> Game:
+    def sample(self, seed: int | None = None, racks: Racks | None = None) -> Game:
         """A game that fits this view, with the unseen tiles dealt at random, to play ahead in.
 
-        The same seed gives the same deal. Without one, the seed is drawn from `rng`.
+        The same seed gives the same deal. Without one, the seed is drawn from `rng`. `racks` fixes
+        some of another seat's tiles, as in `{1: "QU"}`, or weights them: `{1: {"S": 3, "": 1}}`.
         """
-        if seed is None:
-            seed = int(self.rng.bit_generator.random_raw())
-        wanted = [size * (seat != self._seat) for seat, size in enumerate(self.rack_sizes)]
-        return deal_again(self._as_known(), self._others(), wanted, seed)
+        known, seed = self._as_known(), self._seed(seed)
+        return dealt(known, Hidden(known, self._seat, racks).sample(seed), seed)
+
+    def _seed(self, given: int | None) -> int:
+        return int(self.rng.bit_generator.random_raw()) if given is None else index(given)
+
+    def candidates(
+        self, k: int = 6, margin: float = 8, evaluation: Evaluation | None = None
+    ) -> list[Candidate]:
+        """The moves worth a thought, best first by the learnt evaluation. There is always one.
+
+        They are the best `k` plays and the best swap, if within `margin` points of the best equity.
+        """
+        k, evaluation = whole_number(k, "k", 1, MAX_CANDIDATES), self._evaluation(evaluation)
+        if not expect(margin, int | float, "a margin in points") >= 0:
+            raise InputError(f"margin must be 0 or more, not {margin!r}.")
+        found = judged(self._as_known(), self._seat, k, margin, evaluation)
+        found.sort(key=_EQUITY, reverse=True)
+        return found
+
+    def simulate(
+        self,
+        moves: Iterable[Move | str],
+        samples: int | Literal["all"] = 100,
+        *,
+        plies: int | None = None,
+        racks: Racks | None = None,
+        endgame: int = 0,
+        seconds: float = inf,
+        seed: int | None = None,
+        evaluation: Evaluation | None = None,
+    ) -> list[Estimate]:
+        """Try each move on the same samples, with every seat playing on by equity.
+
+        `plies` is how many more moves are made: one round by default, or all if the bag could run
+        out in it. `endgame` is how many positions each two-player endgame is searched for, until
+        `seconds` have passed in all. With a nearly empty bag, `samples="all"` tries every draw.
+        `racks` is as for `sample`.
+        """
+        known = self._as_known()
+        if self._game.over or known.mover != self._seat:
+            raise InputError("only the seat whose turn it is can simulate moves.")
+        listed = (
+            [moves] if isinstance(moves, Move | str) else expect(moves, Iterable, "a list of moves")
+        )
+        tried = [
+            m if type(m) is Move and m._alphabet is known._alphabet else self.parse(m)
+            for m in listed
+        ]
+        plies = usual_plies(known) if plies is None else whole_number(plies, "plies", 0, MAX_PLIES)
+        endgame = whole_number(endgame, "endgame", 0, MAX_POSITIONS)
+        trial = Trial(known, self._evaluation(evaluation), plies, endgame, deadline_in(seconds))
+        hidden = Hidden(known, self._seat, racks)
+        if samples == "all":
+            return trial.exhausted(tried, hidden)
+        count = whole_number(samples, "samples", 1, MAX_SAMPLES)
+        return trial.sampled(tried, hidden.deals(count, self._seed(seed)))
+
+    def infer(
+        self, samples: int = 300, *, seed: int | None = None, evaluation: Evaluation | None = None
+    ) -> dict[int, Mapping[str, float]]:
+        """By seat, the leaves that may explain its last move, each with its probability.
+
+        Give it to `sample` or `simulate` as `racks`. A seat that has not moved is left out.
+        """
+        game, leaves, seed = self._game, self._evaluation(evaluation).leaves, self._seed(seed)
+        samples, hidden = whole_number(samples, "samples", 1, MAX_SAMPLES), Hidden(game, self._seat)
+        turns = range(max(self._turn - game.players, 0), self._turn)
+        return {
+            seat: hidden.infer(game, turn, leaves, samples, seed)
+            for turn in turns
+            if (seat := game._log.item(turn, SEAT)) != self._seat
+        }
+
+    def _evaluation(self, given: Evaluation | None) -> Evaluation:
+        if given is not None:
+            return expect(given, Evaluation, "an Evaluation")
+        return usual_evaluation(self.rules, self.lexicon, self._live.players)
 
     def _as_known(self) -> Position:
         return self._game

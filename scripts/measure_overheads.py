@@ -131,7 +131,7 @@ def numpy() -> None:
     """Plays a second for the example bot, which ranks every play."""
     path = Path(__file__).parents[1] / "configs" / "example_bot.py"
     job, _ = job_for(MATCH | {"format": "self_play", "bots": [f"{path}:Hoarder"]})
-    bot = referee_for(job).sites["Hoarder"].build(job.rules, job.lexicon)
+    bot = referee_for(job).sites["Hoarder"].build(job.rules, job.lexicon, 2)
     plays, listing, ranking = 0, 0.0, 0.0
     for deal in range(200):
         game = arena.Game(job.rules, job.lexicon, deal=deal)

@@ -127,6 +127,7 @@ def test_bots_lists_each_built_in_with_its_params():
         "sharp",
         "keeper",
         "master",
+        "champion",
     ]
     assert "params: {top: 4}" in listing
 

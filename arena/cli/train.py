@@ -20,6 +20,9 @@ def train(
         str | None, typer.Option(metavar="N", help="Games in all. The default is 60000.")
     ] = None,
     seed: Annotated[str | None, typer.Option(metavar="N", help="Chooses the deals.")] = None,
+    evaluation: Annotated[
+        bool, typer.Option("--evaluation", help="Also learn what champion and simulation need.")
+    ] = False,
     backend: Backend = None,
     workers: Workers = None,
     address: Address = None,
@@ -35,8 +38,9 @@ def train(
     )
     out = out.expanduser()
     files.check_writable(out, "--out", "leaves.json")
-    with output.progress_bar(0, config.settings.games, None) as progress:
-        text = studies.learn(config, progress)
+    with output.progress_bar(0, studies.games_in_training(config, evaluation), None) as progress:
+        text = studies.learn(config, progress, evaluation)
     with files.atomic_write(out) as file:
         file.write(text.encode())
-    print(f"Wrote {out}. Give keeper or master `params: {{leaves: {out}}}`.")
+    bots, param = ("champion", "evaluation") if evaluation else ("keeper or master", "leaves")
+    print(f"Wrote {out}. Give {bots} `params: {{{param}: {out}}}`.")

@@ -21,6 +21,7 @@ BUILT_IN_BOTS = {
     "sharp": BuiltIn("bots.sharp:Sharp", 1),
     "keeper": BuiltIn("bots.keeper:Keeper", 1, ("leaves",)),
     "master": BuiltIn("bots.master:Master", 1, ("leaves",)),
+    "champion": BuiltIn("bots.champion:Champion", 1, ("evaluation",)),
 }
 
 

@@ -143,5 +143,5 @@ def _load_ours() -> None:
         getattr(sys.modules["arena"], name)
     for name in BUILT_IN_BOTS:
         built_in_class(name)
-    _ = bots.fit, engine.read_leave_file
+    _ = engine.fit, engine.learn_evaluation
     engine.Rules.load()

@@ -22,6 +22,7 @@ from arena.entrants.origin import Origin, instantiate, locate
 from arena.entrants.program import Program
 from arena.entrants.recipe import File
 from bots import Bot
+from bots.champion import Champion
 from bots.keeper import Keeper
 from engine import InputError, Lexicon, Rules, Vocabulary
 
@@ -89,7 +90,7 @@ class Site:
         name = self.entry.recipe.vocabulary
         return Vocabulary(self._moved_folder / self._moved(name), lexicon) if name else None
 
-    def build(self, rules: Rules, lexicon: Lexicon) -> Bot:
+    def build(self, rules: Rules, lexicon: Lexicon, players: int) -> Bot:
         """Make an instance. This runs the user's code, which may do anything."""
         entry = self.entry
         # A copy, so that one instance cannot change another's params.
@@ -107,6 +108,8 @@ class Site:
         bot = instantiate(kind, params)
         if isinstance(bot, Keeper):  # whose values may have to be learnt, off the clock
             Keeper._check(bot, rules, lexicon)  # noqa: SLF001 (public, it could clash with a subclass's)
+        if isinstance(bot, Champion):
+            Champion._check(bot, rules, lexicon, players)  # noqa: SLF001
         return bot
 
     @property

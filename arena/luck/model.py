@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bots import self_play, usual_leaves
-from engine import Leaves, Lexicon, Rules
+from engine import Leaves, Lexicon, Rules, self_play, usual_leaves
 
 _SCALE_GAMES = 50
 _DOUBT_PER_ROOT_TILE, _DOUBT_PLAYED_OUT = 0.28, 0.1  # in average moves

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -58,6 +58,7 @@ class Job:
     path: list[str] = field(default_factory=lambda: user_path())
     copies: dict[Path, bytes] | None = None  # the bots' files, for another machine
     luck: LuckModel | None = None  # to measure each game with. With no entries, that is all it does
+    errand: Callable[..., Any] | None = None  # to call on each parcel, in place of measuring it
     grading: int | None = None  # an analyst's budget, to grade the games in place of that
 
     @classmethod

@@ -31,6 +31,8 @@ _ONLY_KEPT = " A run keeps only a bot's code and what its `files` lists."
 
 _log = logging.getLogger("arena")
 
+_Game = tuple[Rules, Lexicon, int]  # and its seats
+
 
 class _Outcome(NamedTuple):
     problem: str = ""
@@ -46,7 +48,7 @@ class Prober:
     def try_bots(self, config: Config, debug: bool) -> Config:
         """The config with all that its bots import. The first that fails raises `InputError`."""
         here = debug and fits_one_process(config.entries)
-        imports = {}
+        game, imports = (config.rules, config.lexicon, config.settings.players), {}
         with tempfile.TemporaryDirectory() as scratch:
             for entry in config.entries:
                 site = Site.of(entry, lambda: Path(scratch).resolve())
@@ -58,19 +60,19 @@ class Prober:
                     _log.warning("%s: %s", entry.recipe.vocabulary, warning)
                 if here or entry.built_in:
                     with surroundings([site]):
-                        problem, imports[entry.name] = _try(site, config.rules, config.lexicon)
+                        problem, imports[entry.name] = _try(site, game)
                 else:
-                    problem, imports[entry.name] = self._try_apart(entry, config)
+                    problem, imports[entry.name] = self._try_apart(entry, game)
                 if problem:
                     self.close()
                     raise config.bot_error(entry.name, problem)
         return config.with_bots(lambda entry: entry.importing(imports[entry.name]))
 
-    def _try_apart(self, entry: Entry, config: Config) -> _Outcome:
+    def _try_apart(self, entry: Entry, game: _Game) -> _Outcome:
         environment = os.environ | {"PYTHONBREAKPOINT": "0"}
         helper = self._helper = self._helper or Helper(__name__, environment, subprocess.PIPE)
         try:
-            helper.link.send((user_path(), entry, config.rules, config.lexicon))
+            helper.link.send((user_path(), entry, game))
             helper.link.recv()  # the engine has loaded, so the time from here on is the bot's
             return _await_outcome(entry, helper)
         except BaseException:
@@ -124,14 +126,12 @@ def _await_outcome(entry: Entry, helper: Helper) -> _Outcome:
 
 def serve(link: Connection, janitor: Janitor) -> None:
     while True:
-        path, entry, rules, lexicon = link.recv()
-        Game(rules, lexicon, rules.players[0])
+        path, entry, game = link.recv()
+        Game(*game)
         sys.path += [place for place in path if place not in sys.path]
         link.send(None)
         ours, theirs = link_pair()
-        child = Fork(
-            partial(_try_and_tell, Site.of(entry, lambda: janitor.scratch), rules, lexicon, theirs)
-        )
+        child = Fork(partial(_try_and_tell, Site.of(entry, lambda: janitor.scratch), game, theirs))
         janitor.watch([child.pid])
         while not (ready := wait([ours, link], 0.05)) and not child.exited():
             pass
@@ -142,15 +142,15 @@ def serve(link: Connection, janitor: Janitor) -> None:
         kill_all([each for each in descendants(os.getpid()) if each.pid != janitor.pid])
 
 
-def _try_and_tell(site: Site, rules: Rules, lexicon: Lexicon, link: Connection) -> None:
+def _try_and_tell(site: Site, game: _Game, link: Connection) -> None:
     with surroundings([site]):
-        link.send(_try(site, rules, lexicon))
+        link.send(_try(site, game))
         os._exit(0)  # the bot has played nothing, so its exit handlers have nothing to do
 
 
-def _try(site: Site, rules: Rules, lexicon: Lexicon) -> _Outcome:
+def _try(site: Site, game: _Game) -> _Outcome:
     try:
-        bot = contained(site.build)(rules, lexicon)
+        bot = contained(site.build)(*game)
     except InputError as error:
         return _Outcome(str(error))
     except (Exception, SystemExit) as error:

@@ -176,7 +176,14 @@ class Referee:
             wrap = (lambda function: function) if entry.built_in else self._contained
             self._has_python |= entry.is_python  # no other bot uses the global generators
             _seed_globals("start", job.schedule.seed)
-            bot = self._call(STARTING, seat, wrap(self.sites[name].build), job.rules, job.lexicon)
+            bot = self._call(
+                STARTING,
+                seat,
+                wrap(self.sites[name].build),
+                job.rules,
+                job.lexicon,
+                len(self._names),
+            )
             if isinstance(bot, Program):
                 self._programs.append(bot)
                 self.clock.queue.add(bot.pid)

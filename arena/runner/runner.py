@@ -103,21 +103,17 @@ class Runner:
         self._undo_edits()
         reply, lines = self._news, self._crew.lines
         reply.tickets = as_ranges(record.ticket for record in self._records)
+        reply.checked = self._crew.sheet.new_checks(self._job.check)
         if self._records:
             reply.games, reply.moves = build_tables(
                 self._records, self._job.schedule.seed, self._job.rules.alphabet
             )
             if self._meter:
                 reply.games = self._meter.measure(reply.games, reply.moves)
-            is_clean = not pc.sum(
-                pc.list_flatten(reply.games["faults"])
-            ).as_py()  # or it must be logged
-            if encode and is_clean and len(self._records) >= _SHARD_GAMES:
-                reply.shard, reply.games, reply.moves = (
-                    Shard.of(reply.games, reply.moves),
-                    None,
-                    None,
-                )
+            has_faults_to_log = pc.sum(pc.list_flatten(reply.games["faults"])).as_py()
+            if encode and not has_faults_to_log and len(self._records) >= _SHARD_GAMES:
+                reply.shard = Shard.of(reply.games, reply.moves)
+                reply.games = reply.moves = None
         for host in self._crew.hosts.values() if not self._tickets else ():
             if host.output:
                 host.output.catch_up()
@@ -139,7 +135,6 @@ class Runner:
             for report in host.reports():
                 if report.error:
                     raise RunError(report.error)
-                self._news.checked += self._crew.sheet.new_checks(self._job.check)
                 self._news.imports += [(host.owner or "", path) for path in report.imports]
                 self._news.interrupted |= report.interrupted
                 for record in report.records:

@@ -44,25 +44,24 @@ def serve(owner: Connection, janitor: Janitor) -> None:
 
 def _do(job: Job, owner: Connection, janitor: Janitor) -> Job | None:
     if not job.entries:
-        return _measure_stored(job, owner)
+        return _run_errands(job, owner)
     if job.copies is not None:
         job = job.unpacked(janitor.scratch)
     sys.path += [place for place in job.path if place not in sys.path]
     return Runner(job, owner, Crew(job, janitor)).run()
 
 
-def _measure_stored(job: Job, owner: Connection) -> Job | None:
-    """Each ticket comes with some stored games, and goes back with their luck or their grades."""
+def _run_errands(job: Job, owner: Connection) -> Job | None:
+    """Each ticket comes with a parcel, such as stored games, and goes back with what was found."""
     meter = job.grader() or job.luck_meter()
-    assert meter
+    errand = meter.measure if meter else job.errand
+    assert errand
     owner.send(Reply(job=job.id))
     begun: dict[Future[object], range] = {}
     worker = ThreadPoolExecutor(1)  # so that a long one does not pass for silence
     try:
         while isinstance(order := owner.recv(), Order):
-            begun |= {
-                worker.submit(meter.measure, *parcel): ticket for ticket, *parcel in order.tickets
-            }
+            begun |= {worker.submit(errand, *parcel): ticket for ticket, *parcel in order.tickets}
             done = list(wait(begun, order.latest).done)
             owner.send(
                 Reply(list(map(begun.pop, done)), [each.result() for each in done], job=job.id)

@@ -62,9 +62,8 @@ def repeated_games(run: Path, names: Sequence[str]) -> dict[str, list[str] | Non
     """By shard, the games that an earlier shard has too, or None where that is all of them."""
     ids = {}
     for name in names:
-        with suppress(
-            pa.ArrowException, OSError, KeyError, TypeError, ValueError
-        ):  # told on reading
+        # A damaged shard is reported when it is read.
+        with suppress(pa.ArrowException, OSError, KeyError, TypeError, ValueError):
             with pq.ParquetFile(run / "games" / name) as file:
                 found = file.read(["game"], use_threads=False)["game"].to_pylist()
             ids[name] = np.unique(ids_as_numbers(found))
@@ -174,9 +173,7 @@ def write_shards(run: Path, first: int, shards: Sequence[Shard]) -> None:
             (run / table).mkdir(exist_ok=True)
             paths = [run / table / name for name in names]
             list(writers.map(_write, paths, [shard.files[table] for shard in shards]))
-            folder = os.open(
-                run / table, os.O_RDONLY
-            )  # so that a power cut cannot swap the renames
+            folder = os.open(run / table, os.O_RDONLY)  # synced, so the renames keep their order
             try:
                 os.fsync(folder)
             finally:

@@ -8,6 +8,6 @@ if not deferred(globals()):
     from arena.studies.bench.comparing import compare_saved, read_saved
     from arena.studies.bench.measuring import machine_figures, measure_rules
     from arena.studies.debugging import play_again
-    from arena.studies.training import learn, plan_training
+    from arena.studies.training import games_in_training, learn, plan_training
     from arena.studies.tuning import go_on_tuning, tune
     from arena.studies.verify import verify_run

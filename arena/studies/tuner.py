@@ -83,9 +83,8 @@ class Tuner:
         dice = Random(self._seed())
         signs = np.array([1.0 if dice.random() < 0.5 else -1.0 for _ in spans])
         roundings = [dice.random() for _ in spans]  # so a whole param moves smoothly on average
-        least = [
-            span.is_whole * 0.5 / (span.high - span.low) for span in spans
-        ]  # two values differ
+        # Far enough that the two values of a whole param differ.
+        least = [span.is_whole * 0.5 / (span.high - span.low) for span in spans]
         offset = signs * np.maximum(self._spsa.reach(len(steps)), least)
         sides = [
             self._trial(mark, self._params(at + side * offset, roundings))

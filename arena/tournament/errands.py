@@ -1,7 +1,8 @@
-"""Having the workers measure stored games, a parcel of them to a ticket."""
+"""Having the workers do what needs no bots, such as measuring games, a parcel to a ticket."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,13 +30,13 @@ def parcels_of(games: pa.Table, moves: pa.Table, size: int) -> Iterator[Parcel]:
 def run_errands(
     job: Job,
     workers: Workers,
-    parcels: Iterable[Parcel],
+    parcels: Iterable[tuple[Any, ...]],
     count: int,
-    deliver: Callable[[int, pa.Table], None],
+    deliver: Callable[[int, Any], None],
     stopped: Callable[[], bool],
 ) -> None:
     """`deliver` gets each parcel's number with what was measured."""
-    away: dict[int, Parcel] = {}
+    away: dict[int, tuple[Any, ...]] = {}
 
     def tickets() -> Iterator[range]:
         for number, parcel in enumerate(parcels):
@@ -52,9 +53,10 @@ def run_errands(
             for event in backend.wait(0.1):
                 if reply := event.reply:
                     if reply.error:
-                        raise RunError(f"{reply.error} `arena verify` checks the whole run.")
-                    for number, table in zip(chain(*reply.tickets), reply.games or (), strict=True):
+                        hint = "" if job.errand else " `arena verify` checks the whole run."
+                        raise RunError(reply.error + hint)
+                    for number, found in zip(chain(*reply.tickets), reply.games or (), strict=True):
                         del away[number]
-                        deliver(number, table)
+                        deliver(number, found)
                 dispatcher.update(event)
             dispatcher.top_up()

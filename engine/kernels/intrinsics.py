@@ -1,5 +1,6 @@
 """Processor instructions that Numba has no name for, in LLVM's portable form."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -89,10 +90,24 @@ def _reaches(typing: Any, rows: Any, lanes: Any, weights: Any, least: Any) -> An
     return numba.int64(rows, lanes, weights, numba.int64), emit
 
 
+def _now(typing: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word, long = ir.IntType(32), ir.IntType(64)
+        moment = cgutils.alloca_once(builder, ir.ArrayType(long, 2))
+        kind = ir.FunctionType(word, [word, moment.type])
+        function = cgutils.get_or_insert_function(builder.module, kind, "clock_gettime")
+        builder.call(function, [word(time.CLOCK_MONOTONIC), moment])
+        seconds, nanoseconds = cgutils.unpack_tuple(builder, builder.load(moment), 2)
+        return builder.add(builder.mul(seconds, long(10**9)), nanoseconds)
+
+    return numba.int64(), emit
+
+
 # overlaps(row, lanes, bits) has bit i set where `row[i] & bits` is not 0, for each i below `lanes`.
 overlaps: Callable[[Any, int, int], int] = intrinsic(prefer_literal=True)(_overlaps)
 # reaches(rows, lanes, weights, least) has bit i set where column i's weighted sum reaches `least`.
 reaches: Callable[[Any, int, tuple[Any, ...], int], int] = intrinsic(prefer_literal=True)(_reaches)
+now: Callable[[], int] = intrinsic(_now)  # nanoseconds on `time.CLOCK_MONOTONIC`
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # start loading an array's element
 count_bits: Callable[[int], int] = intrinsic(_count_bits)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # its index; 64 for no bit

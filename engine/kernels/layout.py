@@ -128,9 +128,15 @@ def array_of(dtype: Any, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
+def tuple_of(kind: Any, *types: Any) -> Any:
+    """The Numba type of a named tuple."""
+    return numba.types.NamedTuple(types, kind)
+
+
 INT = numba.int64
 INTS = array_of("i8")
 ROWS = array_of("i8", 2)
+FLOATS = array_of("f8", 2)
 BYTES = array_of("i1")
 STATES = array_of(STATE)  # always of length 1: an array is passed faster than a record
-TABLES = numba.types.NamedTuple([array_of(dtype) for dtype in TABLE_DTYPES], Tables)
+TABLES = tuple_of(Tables, *map(array_of, TABLE_DTYPES))

@@ -3,7 +3,7 @@
 from engine.lazy import deferred
 
 if not deferred(globals()):
-    from engine.notation.cgp import Fields, read_cgp, unknown_tiles, write_cgp
+    from engine.notation.cgp import Fields, read_cgp, read_rack, unknown_tiles, write_cgp
     from engine.notation.columns import Log, TextColumn, words_formed
     from engine.notation.drawing import board_html, draw_board, is_tile, legend, text_width
     from engine.notation.gcg import GcgWriter

@@ -38,7 +38,7 @@ def read_cgp(text: str, rules: Rules) -> Fields:
     opcodes = _read_opcodes("".join(parts[4:]))
     parts[3] = parts[3].removesuffix(";")
     grid = _read_board(parts[0], rules)
-    racks = [_read_rack(rack, rules.alphabet) for rack in parts[1].split("/")]
+    racks = [read_rack(rack, rules.alphabet) for rack in parts[1].split("/")]
     check_players(rules, len(racks))
     scores = parts[2].split("/")
     if len(scores) != len(racks) or not all(re.fullmatch(r"-?[0-9]{1,9}", s) for s in scores):
@@ -124,7 +124,7 @@ def _read_board(text: str, rules: Rules) -> list[list[str]]:
     return grid
 
 
-def _read_rack(text: str, alphabet: Alphabet) -> str:
+def read_rack(text: str, alphabet: Alphabet) -> str:
     try:
         tiles = alphabet._read_rack(text)
     except KeyError as stray:

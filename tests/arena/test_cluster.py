@@ -51,9 +51,7 @@ def cluster():
     environment = (
         private_ray(os.environ) | private_home(home) | {"ARENA_TEST_GATE": str(home / "gate")}
     )
-    environment["ARENA_CACHE_DIR"] = str(
-        cache_path()
-    )  # or its nodes would compile the engine again
+    environment["ARENA_CACHE_DIR"] = str(cache_path())  # or its nodes would compile again
     process = subprocess.Popen(
         [sys.executable, "-P", DATA / "loopback_cluster.py"],
         env=environment,

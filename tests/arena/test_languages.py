@@ -8,8 +8,8 @@ import pytest
 
 import arena
 from arena.studies import verify_run
-from bots import _values
 from engine import proof
+from engine.learning import usual
 from tests.arena.small_runs import cli, play, replay
 from tests.support import DATA, stored
 
@@ -33,7 +33,7 @@ def run(tmp_path_factory):
         {"name": "command", "command": [sys.executable, str(DATA / "external_bot.py"), "plain"]},
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_values, "_ROUNDS", (150,))
+        patch.setattr(usual, "_ROUNDS", (150,))
         return play(folder, rules="r.yaml", lexicon="w.txt", bots=bots, games=6, luck=True, check=1)
 
 

@@ -11,10 +11,11 @@ from arena.cli.train import train
 from arena.studies import learn, plan_training, training
 from arena.studies.training import DEFAULT_GAMES
 from arena.tournament import play_run
-from bots import Steps, fit, steps_of
 from bots.keeper import Keeper
-from engine import Game, InputError, Leaves, Lexicon, Rules
+from engine import Evaluation, Game, InputError, Leaves, Lexicon, Rules, Steps, fit, steps_of
+from engine.learning import course
 from engine.leave_file import SHIPPED
+from tests.support import play
 
 LOCAL = {"backend": "local", "workers": 1}
 
@@ -145,3 +146,24 @@ def test_the_shipped_files_record_the_documented_command(name):
     assert fields["rules_hash"] == Rules.load(name).hash
     assert fields["lexicon_hash"] == Lexicon.load().hash
     assert (fields["games"], fields["seed"]) == (DEFAULT_GAMES, 1)
+
+
+def test_an_evaluation_is_the_same_from_any_workers_and_champion_plays_by_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(course, "_PARCEL", 8)
+    train(
+        "lexeme",
+        out=(out := tmp_path / "e.json"),
+        games="60",
+        evaluation=True,
+        **LOCAL | {"workers": "2"},
+    )
+    game, written = Game("lexeme"), Evaluation.load(out)
+    here = course.learn_evaluation(game.rules, game.lexicon, written.leaves, [2], 30, seed=1)
+    assert written._learnt == here and any(here.weights["openings"])
+
+    bots = [{"use": "champion", "params": {"evaluation": str(out), "budget": 50}}, "sharp"]
+    run = play({"bots": bots, "games": 2, **LOCAL}, tmp_path / "run")
+    notes = [json.loads(row["notes"]) for row in run.moves.to_pylist() if row["notes"]]
+    assert notes and all(0 <= note["chance"] <= 1 and note["candidates"] for note in notes)
+    with pytest.raises(InputError, match="trained for other rules"):
+        play({"bots": bots, "rules": "lexio", **LOCAL}, tmp_path / "other")

@@ -1,10 +1,12 @@
 import json
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from bots.endgame import solve
-from engine import Game, InputError, Lexicon, Move, Position, Rules
+from engine import Game, InputError, Lexicon, Move, Position, Rules, search_endgame
+from engine.solving import Memory
 
 CASES = [
     json.loads(line)
@@ -155,3 +157,39 @@ def test_refuses_what_is_no_two_player_endgame():
 def test_refuses_a_bad_budget(budget):
     with pytest.raises(InputError, match="budget must be"):
         solve(position(1), budget)
+
+
+STUCK = (
+    "TOW3AIL6/AHA1MORTICES3/U1D2A4NEXT1/T1I2K5QUIN/E3pE5U3/NA2IN1V3O1B1/1G2C1BO3I1U1/JO2I1AE3AERY/"
+    "E1Z1F1P6L1/EDITORS6I1/D1NOR2EPiSTLER/2GEM8R1/HAY12/AG13/E14 DFLNOSW/V 345/412 0"
+)
+
+
+def test_against_a_stuck_tile_even_the_first_line_plays_out_slowly():
+    start = Game.from_position(Position.from_cgp(STUCK, "classic"))
+    slow, hurried = solve(start, 1), search_endgame(start, 1, plain=True)
+    assert {move.kind for move in slow.line[1::2]} == {"pass"}
+    assert len(slow.line) > len(hurried.line) and slow.gain >= hurried.gain + 10
+
+
+def test_the_plain_search_is_the_one_that_master_was_released_with():
+    found = [search_endgame(Game.from_position(position(n)), 10**6, plain=True) for n in (0, 3, 13)]
+    assert [each.positions for each in found] == [2360, 7597, 6244]
+
+
+def test_with_no_time_it_still_gives_a_whole_line():
+    solution = solve(position(7), seconds=0)
+    assert not solution.exact and solution.positions < 20
+    assert gain_of(solution.line, position(7)) == solution.gain
+
+
+def test_a_rack_of_blanks_is_solved_too(monkeypatch):
+    rules = Rules.from_dict(
+        tiny_rules({"after": 2, "per_player": False, "counting": "scoreless"}, "").to_dict()
+        | {"blanks": 4}
+    )
+    monkeypatch.setattr(Memory, "lister", Memory.lister._replace(plays=Memory.lister.plays[:8]))
+    games = (game for game in small_endgames(rules, 2000) if "???" in "/".join(game.racks))
+    for game in islice(games, 3):
+        assert solve(game)[:2] == (minimax(game, {}), True), game.cgp()
+    assert len(Memory.lister.plays) > 8

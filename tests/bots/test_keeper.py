@@ -4,11 +4,11 @@ from hashlib import sha256
 
 import pytest
 
-from bots import _fitting, _values
 from bots.keeper import Keeper
 from bots.master import Master
 from bots.sharp import Sharp
 from engine import Game, InputError, Leaves, Lexicon, Rules, View, leave_file_text
+from engine.learning import leave_fit, usual
 
 EMPTY = "/".join(["15"] * 15)
 CLASSIC = Rules.load("classic")
@@ -95,10 +95,10 @@ def test_plays_by_the_file_that_it_is_given(tmp_path):
 
 @pytest.fixture
 def quick_learning(monkeypatch, tmp_path):
-    monkeypatch.setattr(_values, "_ROUNDS", (200,))
-    monkeypatch.setattr(_values, "cache_path", lambda *parts: tmp_path.joinpath(*parts))
+    monkeypatch.setattr(usual, "_ROUNDS", (200,))
+    monkeypatch.setattr(usual, "cache_path", lambda *parts: tmp_path.joinpath(*parts))
     yield
-    _values.usual_leaves.cache_clear()
+    usual._leave_file.cache_clear()
 
 
 def test_values_for_other_rules_are_learnt_once(quick_learning, monkeypatch):
@@ -106,8 +106,8 @@ def test_values_for_other_rules_are_learnt_once(quick_learning, monkeypatch):
     shipped = keeper._leaves(Game("classic").view())
     learnt = keeper._leaves(other)
     assert shipped.value("?") != learnt.value("?") > 5 > 0 > learnt.value("QV")
-    _values.usual_leaves.cache_clear()
-    monkeypatch.setattr(_fitting, "fit", None)
+    usual._leave_file.cache_clear()
+    monkeypatch.setattr(leave_fit, "fit", None)
     assert Master(budget=50)._leaves(other).value("?Q") == learnt.value("?Q")
 
 

@@ -35,7 +35,7 @@ def entry(use, **keys):
 def answer(use, folder):
     site = Site.of(entry(use), None)
     with site.imports:
-        return site.build(None, None).choose(None)
+        return site.build(None, None, 2).choose(None)
 
 
 @pytest.mark.parametrize("use", ["bots/mine.py:Mine", "bots.mine:Mine"])

@@ -7,25 +7,12 @@ import pytest
 
 from bots._race import race
 from bots._rollouts import Rollouts
-from bots.endgame import solve
 from bots.keeper import Keeper
 from bots.master import Master
-from engine import Game, InputError, Leaves, Position, View
+from engine import Game, InputError, Leaves, Position, View, search_endgame
+from tests.bots.games import finish, when_the_bag_holds
 
 ROOT = Path(__file__).parents[2]
-
-
-def finish(game, seats):
-    while not game.over:
-        game.play(seats[game.mover].choose(game.view()))
-    return game
-
-
-def when_the_bag_holds(tiles, deal):
-    game, keeper = Game("classic", seed=5, deal=deal), Keeper()
-    while game.bag_size > tiles:
-        game.play(keeper.choose(game.view()))
-    return game
 
 
 @pytest.mark.parametrize(
@@ -77,7 +64,7 @@ def test_with_no_budget_to_simulate_it_plays_as_keeper_and_with_one_it_does_not(
 @pytest.mark.parametrize("budget", [1, 40, 500])
 def test_its_endgame_is_the_search_at_its_budget(budget):
     game = when_the_bag_holds(0, 1)
-    solution = solve(game, budget)
+    solution = search_endgame(game, budget, plain=True)
     assert Master(budget=budget).choose(game.view()) == solution.line[0]
     assert solution.positions <= budget + 30 and not solution.exact
 

@@ -10,7 +10,16 @@ from arena.output.terminal import aligned
 from arena.output.wording import notable_title, replay_command
 from arena.ratings import Notable
 from arena.store import StoredRun
-from engine import BUILT_IN, IllegalMove, InputError, Move, Position, deal_to_others, kept_after
+from engine import (
+    BUILT_IN,
+    IllegalMove,
+    InputError,
+    Move,
+    Position,
+    deal_to_others,
+    kept_after,
+    usual_leaves,
+)
 from engine.notation import draw_board, legend
 
 _ALTERNATIVES = 10
@@ -141,7 +150,7 @@ def _position_lines(
 
 
 def _best_plays(game: Position, played: str | None) -> Iterator[str]:
-    leaves = bots.leaves_at(deal_to_others(game), bots.usual_leaves(game.rules, game.lexicon))
+    leaves = bots.leaves_at(deal_to_others(game), usual_leaves(game.rules, game.lexicon))
     if not (plays := game.top(len(game.plays()), leaves)):
         yield "\nThere was no legal play."
         return

@@ -7,10 +7,21 @@ tiles that they have drawn since do, so their racks are never read except to be 
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from engine.kernels.intrinsics import count_bits
+from engine.kernels.ahead.choosing import (
+    LEAVES,
+    SEARCHER,
+    SWAP_BELOW,
+    LeaveTable,
+    Searcher,
+    best_kept,
+    others_points,
+    search,
+    searchable,
+    value_closing,
+    value_rack,
+)
 from engine.kernels.jit import callee, entry, kernel
 from engine.kernels.layout import (
     BLANK,
@@ -30,18 +41,15 @@ from engine.kernels.layout import (
     Record,
     Tables,
     array_of,
+    tuple_of,
 )
 from engine.kernels.packing import take_from_rack, tile_at, tile_count
-from engine.kernels.search import best_plays, leave_values
-from engine.kernels.search.slots import SLOT
-from engine.kernels.search.subsets import MOST_BLANKS
-from engine.kernels.search.workspace import HAND, WORK
+from engine.kernels.search import leave_values
 from engine.kernels.turns import bag, turn
 from engine.kernels.turns.bag import draw
 from engine.limits import MAX_PLAYERS, RACK_SIZE
 
-_find_best_plays = callee(best_plays.find_best_plays)
-_value_leaves, _find_kept = callee(leave_values.value_leaves), callee(leave_values.find_kept)
+_find_kept = callee(leave_values.find_kept)
 _make_move, _shuffle_and_deal = callee(turn.make_move), callee(bag.shuffle_and_deal)
 
 SEAT = np.dtype(
@@ -71,36 +79,21 @@ DRAW = np.dtype(
     align=True,
 )
 
-_SWAP_BELOW = 20  # points
-_TILE_COST, _DELAY_COST = 2, 8  # once the bag is empty
-
 
 class Kit(NamedTuple):
     """Leave values, and working memory."""
 
-    groups: Array
-    longest: int
-    balance: Array
-    works: Array
-    slots: Array
-    hands: Array
+    leaves: LeaveTable
+    searcher: Searcher
+    greedy: Searcher  # the same, but its values stay zero
     trials: Array  # a state to try racks in
     urns: Array  # a state with no players, to draw them from
     seats: Array
-    values: Array
-    zeros: Array
-    row: Array  # for one play, or one turn's log
     numbers: Array  # one for each seat
     pool: Array
 
 
-_KIT = numba.types.NamedTuple(
-    [
-        *(ROWS, INT, ROWS, array_of(WORK), array_of(SLOT), array_of(HAND), STATES, STATES),
-        *(array_of(SEAT), INTS, INTS, ROWS, INTS, INTS),
-    ],
-    Kit,
-)
+_KIT = tuple_of(Kit, LEAVES, SEARCHER, SEARCHER, STATES, STATES, array_of(SEAT), INTS, INTS)
 
 
 @kernel
@@ -131,36 +124,33 @@ def _fill_bag(state: Record, counts: Array) -> None:
 def _value_rack(kit: Kit, seat: int, rack: int) -> int:
     """Put a rack in the trial, and value its subsets. Return what keeping it all is worth."""
     kit.trials[0].racks[seat] = rack
-    _value_leaves(kit.trials, seat, kit.groups, kit.longest, kit.balance, kit.values)
-    whole: int = kit.values[(1 << tile_count(rack)) - 1]
+    value_rack(kit.trials, seat, kit.leaves, kit.searcher.values)
+    whole: int = kit.searcher.values[(1 << tile_count(rack)) - 1]
     return whole
 
 
 @kernel
 def _search(kit: Kit, tables: Tables, seat: int, greedy: bool) -> bool:
-    leaves = kit.zeros if greedy else kit.values
-    found = _find_best_plays(
-        kit.trials, tables, seat, leaves, kit.works, kit.slots, kit.hands, kit.row
-    )
-    return found > 0
+    searcher = kit.greedy if greedy else kit.searcher
+    return search(kit.trials, tables, seat, searcher, searcher.row) > 0
 
 
 @kernel
 def _best_move(kit: Kit, tables: Tables, seat: int, rack: int, greedy: bool) -> tuple[int, int]:
     """The points and the leave of the best move, by score if `greedy` and else by equity."""
-    while tile_at(rack, MOST_BLANKS) == BLANK:
-        rack = take_from_rack(rack, BLANK)
+    rack = searchable(rack)
     points, leave = 0, _value_rack(kit, seat, rack)
+    row, values = kit.searcher.row, kit.searcher.values
     if _search(kit, tables, seat, greedy):
-        _find_kept(rack, kit.row, kit.numbers)
-        points, leave = kit.row[0, SCORE] * EQUITY_UNIT, kit.values[kit.numbers[0]]
-        if greedy or points >= _SWAP_BELOW * EQUITY_UNIT:
+        _find_kept(rack, row, kit.numbers)
+        points, leave = row[0, SCORE] * EQUITY_UNIT, values[kit.numbers[0]]
+        if greedy or points >= SWAP_BELOW * EQUITY_UNIT:
             return points, leave
     trial, size = kit.trials[0], tile_count(rack)
     fewest = size - trial.swap_limits[min(trial.bag_size, RACK_SIZE)]
-    for subset in range((1 << size) - 1):
-        if count_bits(subset) >= fewest and kit.values[subset] > points + leave:
-            points, leave = 0, kit.values[subset]
+    kept = best_kept(values, size, fewest, size - 1)
+    if kept >= 0 and values[kept] > points + leave:
+        return 0, values[kept]
     return points, leave
 
 
@@ -183,32 +173,16 @@ def _play_out(kit: Kit, tables: Tables, state: Record, seat: int, rack: int, see
     _fill_bag(trial, pool)
     _shuffle_and_deal(kit.trials, seed, kit.numbers)
     while trial.ending == PLAYING:
-        _value_closing(trial, kit.values)
+        value_closing(trial, trial.mover, others_points(trial, trial.mover), kit.searcher.values)
         found = _search(kit, tables, trial.mover, _is_greedy(kit.seats[trial.mover]))
-        _make_move(
-            kit.trials, tables, kit.row, 0, kit.row[0, CODE] * found, kit.row[0, SPAN] * found
-        )
+        row = kit.searcher.row
+        _make_move(kit.trials, tables, row, 0, row[0, CODE] * found, row[0, SPAN] * found)
     gain = 0
     for each in range(state.players):
         gain += (trial.scores[seat] - state.scores[seat]) - (
             trial.scores[each] - state.scores[each]
         )
     return int(gain * EQUITY_UNIT // (state.players - 1))
-
-
-@kernel
-def _value_closing(state: Record, values: Array) -> None:
-    """The mover's leaves when nothing more will be drawn. A tile left counts for both sides."""
-    rack, others = state.racks[state.mover], 0
-    values[0] = 0
-    for index in range(tile_count(rack)):
-        cost = (2 * state.values[tile_at(rack, index)] + _TILE_COST) * EQUITY_UNIT
-        for subset in range(1 << index):
-            values[subset + (1 << index)] = values[subset] - cost
-    for seat in range(state.players):
-        for index in range(RACK_SIZE * (seat != state.mover)):
-            others += state.values[tile_at(state.racks[seat], index)]
-    values[0] = (2 * others + _DELAY_COST) * EQUITY_UNIT
 
 
 @kernel
@@ -274,15 +248,15 @@ def _move(
                 (by_equity, points + leave) if greedy else (points + leave, by_score)
             )
     _count_bag(own.bag, state)
-    if _make_move(states, tables, kit.row, 0, move[CODE], move[SPAN]) == REFUSED:
+    if _make_move(states, tables, kit.searcher.row, 0, move[CODE], move[SPAN]) == REFUSED:
         return False
-    drawn = kit.row[0, DRAWN]
+    drawn = kit.searcher.row[0, DRAWN]
     own.kept, own.drew = state.racks[seat], tile_count(drawn)
     for index in range(own.drew):
         own.kept = take_from_rack(own.kept, tile_at(drawn, index))
     own.kept_value = _value_rack(kit, seat, own.kept)
     if has_bag:
-        equity = kit.row[0, SCORE] * EQUITY_UNIT + own.kept_value
+        equity = kit.searcher.row[0, SCORE] * EQUITY_UNIT + own.kept_value
         own.off_equity += abs(by_equity - equity)
         own.off_score += abs(by_score - equity)
     return True

@@ -32,7 +32,7 @@ TOO_MANY_BLANKS = -1
 _UNFILLABLE = 0  # the bucket that is never visited
 _BUCKET_OF_ZERO = 64  # leaves can make a bound negative
 _NO_SLOT = -1
-_NO_THRESHOLD = -(1 << 60)
+_NO_THRESHOLD = -(1 << 56)
 
 
 @inlined

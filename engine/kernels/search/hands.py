@@ -154,8 +154,10 @@ def offer(state: Record, work: Record, plays: Array, slot: Record, tiles: int, l
         play[CODE], play[SPAN], play[SCORE], play[EQUITY] = code, span, score, equity
     work.found = min(work.found + 1, len(plays))
     if work.found == len(plays):
-        work.threshold = plays[len(plays) - 1, EQUITY]
-        work.fine_threshold = in_fine_units(work.threshold)
+        work.threshold = max(work.threshold, plays[len(plays) - 1, EQUITY])
+    if work.margin:
+        work.threshold = max(work.threshold, plays[0, EQUITY] - work.margin)
+    work.fine_threshold = in_fine_units(work.threshold)
 
 
 @inlined

@@ -57,9 +57,7 @@ def value_leaves(
     size = tile_count(rack)
     vowels, consonants = 0, 0
     values[0] = 0
-    for index in range(
-        RACK_SIZE
-    ):  # a place with no tile passes for a blank, and is never asked for
+    for index in range(RACK_SIZE):  # an empty place passes for a blank, and is never asked for
         letter = tile_at(rack, index) & LETTER
         vowels |= ((state.vowels >> letter) & 1) << index
         consonants |= (((~state.vowels & ~1) >> letter) & 1) << index

@@ -35,6 +35,7 @@ WORK = np.dtype(
         ("found", "i8"),  # plays
         ("threshold", "i8"),  # the k-th best equity so far
         ("fine_threshold", "i8"),
+        ("margin", "i8"),  # if not 0, plays that trail the best by more may be left out
     ],
     align=True,
 )

@@ -14,7 +14,7 @@ from engine.kernels.packing import GOLDEN_GAMMA, add_to_rack, scramble
 
 
 @inlined
-def _random_below(state: Record, limit: int) -> int:
+def random_below(state: Record, limit: int) -> int:
     """Uniform to within one part in 2**55."""
     state.random += GOLDEN_GAMMA
     return int(np.int64(scramble(state.random) % np.uint64(limit)))
@@ -41,7 +41,7 @@ def draw(state: Record, seat: int, count: int) -> int:
 @kernel
 def put_back(state: Record, tile: int) -> None:
     """Slip a tile in at a uniformly random place: as good as a new shuffle, but order is kept."""
-    place = _random_below(state, state.bag_size + 1)
+    place = random_below(state, state.bag_size + 1)
     for index in range(state.bag_size, place, -1):
         state.bag[index] = state.bag[index - 1]
     state.bag[place] = tile
@@ -54,7 +54,7 @@ def shuffle_and_deal(states: Array, seed: int, wanted: Array) -> None:
     state = states[0]
     state.random = np.uint64(seed)
     for index in range(state.bag_size - 1, 0, -1):
-        other = _random_below(state, index + 1)
+        other = random_below(state, index + 1)
         state.bag[index], state.bag[other] = state.bag[other], state.bag[index]
     state.bag_middle = state.bag_size // (3 if state.players == 3 else 2)
     for seat in range(state.players):

@@ -45,7 +45,7 @@ from engine.limits import MAX_SIDE, RACK_SIZE
 
 
 @kernel
-def _rack_after(rack: int, code: int) -> int:
+def rack_after(rack: int, code: int) -> int:
     """The rack less the move's tiles, or REFUSED if it lacks one."""
     for index in range(tile_count(code)):
         rack = take_from_rack(rack, min(tile_at(code, index), BLANK))
@@ -110,7 +110,7 @@ def _settle(state: Record, ending: int) -> None:
 def judge_move(states: Array, tables: Tables, seat: int, code: int, span: int) -> int:
     """What the move would score for this seat, or its faults negated."""
     verdict = _judge(states[0], tables, code, span)
-    if _rack_after(states[0].racks[seat], code) == REFUSED:
+    if rack_after(states[0].racks[seat], code) == REFUSED:
         return -(LACKS_TILES | max(-verdict, 0))
     return verdict
 
@@ -120,7 +120,7 @@ def make_move(states: Array, tables: Tables, log: Array, turn: int, code: int, s
     """Make and log the move. Return the next seat, GAME_OVER, or REFUSED with nothing changed."""
     state = states[0]
     seat: int = state.mover
-    kept = _rack_after(state.racks[seat], code)
+    kept = rack_after(state.racks[seat], code)
     if state.ending != PLAYING or kept == REFUSED:
         return REFUSED
     score = _judge(state, tables, code, span)

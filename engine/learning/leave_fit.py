@@ -17,8 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from bots._steps import Steps
-from engine import Rules, is_vowel, tiles_in
+from engine.alphabet import is_vowel, tiles_in
+from engine.learning.steps import Steps
+from engine.rules import Rules
 
 # By a group's size, the variance of a step's score over the variance expected of such a value.
 _RIDGE = {1: 5.0, 2: 60.0, 3: 600.0}

@@ -1,0 +1,1 @@
+"""Looking ahead: kernels that play moves of their own, on copies of the state."""

@@ -1,0 +1,192 @@
+"""The move that a seat makes when it looks no further: the best by score plus leave."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.kernels.intrinsics import count_bits
+from engine.kernels.jit import callee, entry, inlined, kernel
+from engine.kernels.layout import (
+    CODE,
+    EQUITY,
+    EQUITY_UNIT,
+    INT,
+    INTS,
+    LINES,
+    LOG_COLUMNS,
+    ROWS,
+    SCORE,
+    SIDE,
+    SPAN,
+    STATES,
+    SUBSETS,
+    TABLES,
+    Array,
+    Record,
+    Tables,
+    array_of,
+    tuple_of,
+)
+from engine.kernels.packing import take_from_rack, tile_at, tile_count, with_tile
+from engine.kernels.search import best_plays, leave_values
+from engine.kernels.search.slots import SLOT, SLOTS_PER_LINE
+from engine.kernels.search.subsets import MOST_BLANKS
+from engine.kernels.search.workspace import HAND, WORK, new_workspace
+from engine.limits import BLANK, RACK_SIZE
+
+_find_best_plays = callee(best_plays.find_best_plays)
+_value_leaves = callee(leave_values.value_leaves)
+
+SWAP_BELOW = 20  # points: a swap all but never beats a play that scores this much
+TILE_COST, DELAY_COST = 2, 8  # once the bag is empty: of a kept tile, and of not going out
+
+
+class LeaveTable(NamedTuple):
+    """The arrays of a `Leaves`."""
+
+    groups: Array
+    longest: int
+    balance: Array
+
+
+class Searcher(NamedTuple):
+    """Working memory. A search is quickest on a board like the one that it last saw."""
+
+    works: Array
+    slots: Array
+    hands: Array
+    values: Array  # of keeping each subset of the rack
+    row: Array  # for one play, or one turn's log
+
+
+LEAVES = tuple_of(LeaveTable, ROWS, INT, ROWS)
+SEARCHER = tuple_of(Searcher, array_of(WORK), array_of(SLOT), array_of(HAND), INTS, ROWS)
+
+
+def new_searcher() -> Searcher:
+    return Searcher(
+        *new_workspace(), np.zeros(SUBSETS, np.int64), np.zeros((1, LOG_COLUMNS), np.int64)
+    )
+
+
+@inlined
+def rack_points(state: Record, rack: int) -> int:
+    points = 0
+    for index in range(RACK_SIZE):
+        points += state.values[min(tile_at(rack, index), BLANK)]
+    return points
+
+
+@kernel
+def price_tiles(state: Record, rack: int, each: int, values: Array) -> None:
+    """Make a kept tile cost twice its points, since it counts for both sides, and `each` more."""
+    values[0] = 0
+    for index in range(tile_count(rack)):
+        cost = (2 * state.values[tile_at(rack, index)] + each) * EQUITY_UNIT
+        for subset in range(1 << index):
+            values[subset + (1 << index)] = values[subset] - cost
+
+
+@kernel
+def value_closing(state: Record, seat: int, others: int, values: Array) -> None:
+    """The leaves when nothing more will be drawn, and the other racks hold `others` points."""
+    price_tiles(state, state.racks[seat], TILE_COST, values)
+    values[0] = (2 * others + DELAY_COST) * EQUITY_UNIT
+
+
+@inlined
+def others_points(state: Record, seat: int) -> int:
+    points = 0
+    for other in range(state.players):
+        points += rack_points(state, state.racks[other]) * (other != seat)
+    return points
+
+
+@inlined
+def value_rack(states: Array, seat: int, leaves: LeaveTable, values: Array) -> None:
+    _value_leaves(states, seat, leaves.groups, leaves.longest, leaves.balance, values)
+
+
+@inlined
+def search(states: Array, tables: Tables, seat: int, searcher: Searcher, plays: Array) -> int:
+    """`find_best_plays`, by the searcher's values."""
+    return _find_best_plays(
+        states, tables, seat, searcher.values, searcher.works, searcher.slots, searcher.hands, plays
+    )
+
+
+@kernel
+def borrow_lines(state: Record, source: Searcher, target: Searcher) -> None:
+    """Copy the slots that the source has for this board, which is quicker than building them."""
+    theirs, ours = source.works[0], target.works[0]
+    for line in range(LINES):
+        if ours.stamps[line] != state.stamps[line] == theirs.stamps[line]:
+            ours.stamps[line], ours.limited[line] = theirs.stamps[line], theirs.limited[line]
+            count = ours.slot_counts[line] = theirs.slot_counts[line]
+            for position in range(SIDE):
+                ours.allowed[line, position] = theirs.allowed[line, position]
+            for index in range(line * SLOTS_PER_LINE, line * SLOTS_PER_LINE + count):
+                target.slots[index] = source.slots[index]
+
+
+@inlined
+def searchable(rack: int) -> int:
+    """The rack without the blanks that are too many for `search`."""
+    while tile_at(rack, MOST_BLANKS) == BLANK:
+        rack = take_from_rack(rack, BLANK)
+    return rack
+
+
+@kernel
+def value_choices(states: Array, seat: int, leaves: LeaveTable, values: Array) -> int:
+    """Make a seat's rack `searchable` and value its subsets. Return the rack to put back."""
+    state = states[0]
+    whole: int = state.racks[seat]
+    state.racks[seat] = searchable(whole)
+    if state.bag_size:
+        value_rack(states, seat, leaves, values)
+    else:
+        value_closing(state, seat, others_points(state, seat), values)
+    return whole
+
+
+@kernel
+def best_kept(values: Array, size: int, fewest: int, most: int) -> int:
+    """The best subset of a rack to keep, with `fewest` to `most` tiles. -1 if there is none."""
+    best = -1
+    for subset in range(1 << size):
+        if fewest <= count_bits(subset) <= most and (best < 0 or values[subset] > values[best]):
+            best = subset
+    return best
+
+
+@kernel
+def find_swap(state: Record, seat: int, values: Array, row: Array) -> bool:
+    """Write the swap that keeps the most value, if any is legal."""
+    rack, most = state.racks[seat], state.swap_limits[min(state.bag_size, RACK_SIZE)]
+    size = tile_count(rack)
+    kept = best_kept(values, size, size - most, size - 1)
+    if kept < 0:
+        return False
+    row[CODE], row[SPAN], row[SCORE], row[EQUITY] = 0, 0, 0, values[kept]
+    for index in range(size):
+        if not (kept >> index) & 1:
+            row[CODE] = with_tile(row[CODE], tile_count(row[CODE]), tile_at(rack, index))
+    return True
+
+
+@entry(STATES, TABLES, INT, LEAVES, SEARCHER)
+def choose_move(
+    states: Array, tables: Tables, seat: int, leaves: LeaveTable, searcher: Searcher
+) -> tuple[int, int, int, int]:
+    """The code, span, score and equity of a seat's best play or swap, or else of a pass."""
+    state, row = states[0], searcher.row[0]
+    whole = value_choices(states, seat, leaves, searcher.values)
+    best = 0, 0, 0, searcher.values[(1 << tile_count(state.racks[seat])) - 1]
+    if search(states, tables, seat, searcher, searcher.row):
+        best = row[CODE], row[SPAN], row[SCORE], row[EQUITY]
+    may_swap = best[SCORE] < SWAP_BELOW and find_swap(state, seat, searcher.values, row)
+    if may_swap and (row[EQUITY] > best[EQUITY] or not best[SPAN]):
+        best = row[CODE], row[SPAN], row[SCORE], row[EQUITY]
+    state.racks[seat] = whole
+    return best

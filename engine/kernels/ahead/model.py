@@ -1,0 +1,104 @@
+"""What has been learnt about a rule set, and the chance of winning that follows from it.
+
+A seat's **standing** is a weighted sum of its score, what it holds and its place in the order of
+play, with weights for each size of the bag. Its chance is its share of exp(standing).
+
+Floats here meet only the four operations and the square root, which round alike on every machine.
+"""
+
+from math import sqrt
+
+import numpy as np
+
+from engine.kernels.jit import inlined, kernel
+from engine.kernels.layout import Array, Record, array_of
+from engine.limits import MAX_LETTERS, MAX_PLAYERS, MAX_TILES, RACK_SIZE
+
+TILES = MAX_LETTERS + 1  # the blank first
+PER_POINT, PER_HELD, BY_ORDER = range(3)  # the columns of `wins`; the last has one for each seat
+
+BAG_STEPS = 17  # up to here, each size of the bag has a worth of its own
+PHASES = NO_BAG, EMPTIED, LAST_RACK, LATE, EARLY = range(5)
+OPENINGS = 17  # the kinds of opening that `openings.py` counts
+
+KEPT, LANES, HOOKS, SPOTS, PER_LETTER = 0, 3, 9, 12, 14  # where each part of a letter's row starts
+
+# What `features.py` says of a move. Letters come last, so a short alphabet leaves zeros at the end.
+FEATURES = np.dtype(
+    [
+        ("bag_left", "f8", BAG_STEPS),
+        ("leave", "f8", len(PHASES)),
+        ("tiles_kept", "f8", (len(PHASES), RACK_SIZE + 1)),
+        ("draw", "f8", (len(PHASES), 3)),
+        ("going_out", "f8", (RACK_SIZE + 1, 7)),  # by the tiles that the others hold
+        ("follow_up", "f8", (len(PHASES), 2)),
+        ("openings", "f8", (4, 2, OPENINGS)),
+        ("letters", "f8", (TILES, PER_LETTER)),
+    ]
+)
+FEATURE_COUNT = FEATURES.itemsize // 8
+
+MODEL = np.dtype(
+    [
+        ("wins", "f8", (MAX_TILES + 1, BY_ORDER + MAX_PLAYERS)),
+        ("usual_leave", "f8"),
+        ("per_final_point", "f8"),  # for a game that was played out without proof
+        ("weights", "f8", FEATURE_COUNT),  # points
+        ("shares", "f8", TILES),  # of the whole set
+        ("singles", "f8", TILES),  # a tile's value as a leave
+        ("pairs", "f8", (TILES, TILES)),  # and what two add to that
+    ]
+)
+MODELS = array_of(MODEL)
+
+# What a seat holds is the value of its leave or, once the bag is empty, its number of tiles.
+SEAT = np.dtype([("score", "f8"), ("held", "f8"), ("standing", "f8")])
+
+
+@inlined
+def flattened(number: float) -> float:
+    """Itself near 0, and never beyond ±1."""
+    return number / sqrt(1 + number * number)
+
+
+@inlined
+def _exp(power: float) -> float:
+    small = min(max(power, -40.0), 40.0) / 256
+    result = 1 + small + small * small / 2
+    for _ in range(8):
+        result *= result
+    return result
+
+
+@kernel
+def _prospect(seats: Array, players: int, seat: int, per_point: float) -> tuple[float, float]:
+    total, best = 0.0, -1e30
+    for other in range(players):
+        total += _exp(seats[other].standing - seats[seat].standing)
+        if other != seat:
+            best = max(best, seats[other].standing)
+    return 1 / total, (seats[seat].standing - best) / per_point
+
+
+@kernel
+def prospect(
+    model: Record, seats: Array, players: int, seat: int, mover: int, bag: int
+) -> tuple[float, float]:
+    """A seat's chance of winning, and its expected lead over the best other."""
+    weights = model.wins[bag]
+    for each in range(players):
+        own = seats[each]
+        own.standing = weights[PER_POINT] * own.score + weights[PER_HELD] * own.held
+        own.standing += weights[BY_ORDER + (each + players - mover) % players]
+    return _prospect(seats, players, seat, weights[PER_POINT])
+
+
+@kernel
+def final_prospect(
+    model: Record, seats: Array, players: int, seat: int, is_sure: bool
+) -> tuple[float, float]:
+    """The same, from final scores."""
+    per_point = 64.0 if is_sure else model.per_final_point
+    for each in range(players):
+        seats[each].standing = per_point * seats[each].score
+    return _prospect(seats, players, seat, per_point)

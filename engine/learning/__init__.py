@@ -1,0 +1,1 @@
+"""Learning from self-play what leaves, moves and leads are worth."""

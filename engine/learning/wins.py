@@ -1,0 +1,90 @@
+"""Fitting the chance of winning to self-play: a conditional logit for each band of bag sizes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.game import Game
+from engine.kernels.ahead.choosing import choose_move
+from engine.kernels.layout import EQUITY_UNIT, Array
+from engine.leaves import Leaves
+from engine.lexicon import Lexicon
+from engine.rules import Rules
+from engine.solving import Memory
+
+# What is noted of each seat after each move, in the order of play from the next to move.
+BAG, WON, SCORE, HELD = range(4)
+
+_BAND = 4000  # positions, at least
+_RIDGE = 1.0
+_STEPS = 12  # of Newton's method
+_SCALES = 50.0, 20.0  # of a score and a holding, so that one ridge suits all the weights
+_LEAST_PER_POINT = 1e-4
+
+
+def watch_games(
+    rules: Rules, lexicon: Lexicon, leaves: Leaves, players: int, seed: int, deals: range
+) -> Array:
+    """Play by equity, and return `[position, seat, column]`."""
+    seen = []
+    for deal in deals:
+        game = Game(rules, lexicon, players, seed, deal)
+        turns = list(_play(game, leaves))
+        won = np.equal(game.scores, max(game.scores))
+        shares = (won / won.sum()).tolist()
+        for mover, bag, scores, held in turns:
+            order = [*range(mover, players), *range(mover)]
+            seen.append([(bag, shares[seat], scores[seat], held[seat]) for seat in order])
+    return np.array(seen, np.float32).reshape(-1, players, HELD + 1)
+
+
+def _play(game: Game, leaves: Leaves) -> Iterator[tuple[int, int, tuple[int, ...], list[float]]]:
+    held, arrays = [0.0] * game.players, leaves._arrays
+    while not game.over:
+        mover, bag = game.mover, game.bag_size
+        yield mover, bag, game.scores, held.copy() if bag else list(game.view().rack_sizes)
+        code, span, score, equity = choose_move(
+            game._state, game._tables, mover, arrays, Memory.searchers[0]
+        )
+        held[mover] = equity / EQUITY_UNIT - score
+        game._advance(code, span)
+
+
+def fit_wins(seen: Array) -> tuple[list[list[float]], float]:
+    """The rows of `Learnt.wins`, and the mean value of a leave."""
+    bags = seen[:, 0, BAG].astype(int)
+    rows = []
+    for low, high in _bands(np.bincount(bags)):
+        band = seen[(low <= bags) & (bags <= high)].astype(float)
+        rows.append([round(band[:, 0, BAG].mean(), 1), *_logit(band)])
+    leaves = seen[bags > 0, -1, HELD]
+    return rows, round(float(leaves.sum(dtype=float)) / max(len(leaves), 1), 2)
+
+
+def _bands(counts: Array) -> Iterator[tuple[int, int]]:
+    """An empty bag stands alone. The fuller the bag, the less one more tile matters."""
+    low = 0
+    for high in range(len(counts)):
+        inside, beyond = counts[low : high + 1].sum(), counts[high + 1 :].sum()
+        is_enough = min(inside, beyond) >= _BAND and high - low >= (low - 12) // 5
+        if inside and (is_enough or not high or not beyond):
+            yield low, high
+            low = high + 1
+
+
+def _logit(band: Array) -> list[float]:
+    count, players, _ = band.shape
+    order = np.broadcast_to(np.eye(players), (count, players, players))
+    design = np.concatenate([band[..., SCORE:] / _SCALES, order], axis=2)
+    flat, weights = design.reshape(count * players, -1), np.zeros(design.shape[2])
+    for _ in range(_STEPS):
+        standing = design @ weights
+        chance = np.exp(standing - standing.max(1, keepdims=True))
+        chance /= chance.sum(1, keepdims=True)
+        centred = (design - (chance[..., None] * design).sum(1, keepdims=True)).reshape(flat.shape)
+        curvature = centred.T @ (centred * chance.reshape(-1, 1)) + _RIDGE * np.eye(len(weights))
+        slope = flat.T @ (band[..., WON] - chance).ravel() - _RIDGE * weights
+        weights += np.linalg.solve(curvature, slope)
+    per_point, per_held = weights[:2] / _SCALES
+    found = [max(per_point, _LEAST_PER_POINT), per_held, *weights[2:]]
+    return [round(float(weight), 5) + 0.0 for weight in found]

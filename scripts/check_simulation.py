@@ -1,0 +1,131 @@
+"""The figures of docs/simulation.md.
+
+python scripts/check_simulation.py [rollouts] [endgames] [inference] [calibration]
+"""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from arena import Game, Leaves, Position
+from bots.endgame import solve
+from bots.keeper import Keeper
+from engine import kept_after
+
+ROOT = Path(__file__).parents[1]
+SEED = 7020
+COLOURS = "#2f6fde", "#e0782a", "#1f9e7a"
+
+
+def turns(game: Game) -> Iterator[Game]:
+    """Keeper plays the game, which is yielded before each move."""
+    keeper = Keeper()
+    while not game.over:
+        yield game
+        game.play(keeper.choose(game.view()))
+
+
+def rollouts() -> None:
+    """Master's race in each position, and then `simulate` on the same moves for as long."""
+    leaves, rounds = Leaves.load("classic"), []
+    for deal in range(15):
+        costs = np.zeros((2, 2))  # seconds and positions, of each
+        for view in (game.view() for game in turns(Game("classic", seed=SEED, deal=deal))):
+            if not view.bag_size or len(moves := _candidates(view, leaves, 12, 12)) < 2:
+                continue
+            theirs, started = Rollouts(view, leaves), time.process_time()
+            race(view, moves, theirs, 4000)
+            between = time.process_time()
+            found = view.simulate(moves, theirs.positions // (2 * len(moves)))
+            costs[:, 0] += between - started, time.process_time() - between
+            costs[:, 1] += theirs.positions, sum(each.positions for each in found)
+        rounds.append(1e6 * costs[:, 0] / costs[:, 1])
+    master, ours = np.array(rounds).T
+    ratios = np.quantile(master / ours, [0.5, 0, 1])
+    print(f"rollouts: {np.median(ours):.1f} µs a position, and Master {np.median(master):.1f}")
+    print("  {:.2f} times as many, from {:.2f} to {:.2f}".format(*ratios))
+
+
+def endgames() -> None:
+    lines = (ROOT / "tests/data/endgames.jsonl").read_text(encoding="utf-8").splitlines()
+    positions = [Position.from_cgp(json.loads(line)["cgp"], "classic") for line in lines]
+    rounds = []
+    for _ in range(7):
+        started = time.process_time()
+        found = list(map(solve, positions))
+        rounds.append(time.process_time() - started)
+    proven, searched = sum(each.exact for each in found), sum(each.positions for each in found)
+    print(f"endgames: {proven} proven in {statistics.median(rounds):.3f} s, {searched:,} positions")
+
+
+def inference() -> None:
+    """How much of the error in guessing the value of a leave goes, against random unseen tiles."""
+    leaves, rows = Leaves.load("classic"), []
+    for deal in range(2000):
+        playing = turns(Game("classic", seed=SEED, deal=deal))
+        game = next(game for game in playing if game.bag_size < 20 + deal % 60)
+        seat, move = game.mover, Keeper().choose(game.view())
+        kept = kept_after(move, game.rack)
+        game.play(move)
+        view = game.view()
+        draws = view.rng.permuted([list(view.unseen)] * 300, axis=1)[:, : len(kept)]
+        blind = statistics.fmean(leaves.value("".join(tiles)) for tiles in draws)
+        inferred = sum(p * leaves.value(tiles) for tiles, p in view.infer()[seat].items())
+        rows.append(np.subtract((blind, inferred), leaves.value(kept)))
+    blind, inferred = np.square(rows).mean(0)
+    print(f"inference: squared error {inferred:.0f} against {blind:.0f}")
+
+
+def calibration() -> None:
+    """Draw docs/calibration.svg. One turn of each game is taken, so the points are independent."""
+    lines = {}
+    for rules, players in (("classic", 2), ("lexeme", 2), ("lexio", 4)):
+        rows = []
+        for deal in range(20_000):
+            game = Game(rules, players=players, seed=SEED, deal=deal)
+            views = [game.view() for _ in turns(game)]
+            view = views[deal * 7919 % len(views)]
+            (found,) = view.simulate(game.history[len(view.history)].move, 20)
+            places = game.result.places  # type: ignore[union-attr]
+            rows.append((found.chance, (places[view.seat] == 1) / places.count(1)))
+        said, won = np.array(rows).T
+        tenths = np.minimum(said * 10, 9).astype(int)
+        points = [(said[tenths == n].mean(), won[tenths == n].mean()) for n in range(10)]
+        worst = max(abs(x - y) for x, y in points)
+        print(f"calibration: {rules}, {players} seats: off by at most {worst:.1%}")
+        lines[f"{rules}, {players} seats"] = points
+    (ROOT / "docs/calibration.svg").write_text(plot(lines), encoding="utf-8")
+
+
+def plot(lines: dict[str, list[tuple[float, float]]]) -> str:
+    def text(x: float, y: float, words: str, more: str = 'text-anchor="middle"') -> str:
+        return f'<text x="{x:g}" y="{y:g}" {more}>{words}</text>'
+
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-60 -15 385 365" width="420" '
+        'font-family="sans-serif" font-size="11">',
+        '<rect x="-60" y="-15" width="385" height="365" fill="white"/>',
+        '<path d="M0 300L300 0" stroke="#888" stroke-dasharray="4"/>',
+        text(150, 338, "Chance of winning, by view.simulate"),
+        text(-150, -44, "Games won", 'text-anchor="middle" transform="rotate(-90)"'),
+    ]
+    for at in range(0, 301, 60):
+        parts.append(f'<path d="M{at} 0V300M0 {at}H300" stroke="#ddd"/>')
+        parts += [text(at, 316, f"{at // 3}%"), text(-20, 304 - at, f"{at // 3}%")]
+    for number, (name, points) in enumerate(lines.items()):
+        fill = f'fill="{COLOURS[number]}"'
+        parts.append(text(10, 18 + 16 * number, f"● {name}", fill))
+        for x, y in points:
+            parts.append(f'<circle cx="{300 * x:.1f}" cy="{300 - 300 * y:.1f}" r="3" {fill}/>')
+    return "\n".join([*parts, "</svg>\n"])
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (rollouts, endgames, inference, calibration)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

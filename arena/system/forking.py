@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn, TypeVar
 
 from arena.errors import RunError
-from arena.system.processes import describe_exit, kill_group
+from arena.system.processes import describe_exit, die_with, kill_group
 from arena.system.resources import core_count
 
 _S = TypeVar("_S")
@@ -26,8 +26,10 @@ class Fork:
     """A function in a child process. With `own_group`, the child leads a process group."""
 
     def __init__(self, work: Callable[[], object], own_group: bool = True) -> None:
+        parent = os.getpid()
         self.pid, self._own_group = os.fork(), own_group
         if self.pid == 0:
+            die_with(parent)
             _run(work, own_group)
         if own_group:
             with suppress(OSError):  # both sides do it, since either may run first

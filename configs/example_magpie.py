@@ -14,7 +14,8 @@ class Magpie(Bot):
     """`folder` is a checkout with `bin/magpie` and its data. `lexicon` must hold the run's words.
 
     With no `seconds` it is MAGPIE's static player. Otherwise it has the settings of MAGPIE's own
-    timed player: two plies of its 15 best moves, and the solver once the bag is empty.
+    timed player: two plies of its 15 best moves, and the solver once the bag is empty. Its
+    pre-endgame search is left out, since it needs seconds to rank its first move.
     """
 
     def __init__(self, folder: str, lexicon: str = "CSW21", seconds: float = 0) -> None:
@@ -33,14 +34,15 @@ class Magpie(Bot):
         )
 
     def choose(self, view: View) -> str:
+        # MAGPIE takes an empty rack for tiles in the bag, and would misjudge the end of the game.
+        # So the opponent gets a random one, and `gsimulate -` deals it anew for each rollout.
+        cgp = view.sample(0).cgp()
         if not self._seconds:
-            return self._move(view.cgp(), "generate -numplays 1", r" 1: +(.*)")
+            return self._move(cgp, "generate -numplays 1", r" 1: +(.*)")
         if view.bag_size:
-            return self._move(
-                view.cgp(), f"gsimulate -numplays 15 -tlim {self._seconds}", r"(?m)^ *1: +(.*)"
-            )
-        command = f"endgame -etlim {self._seconds} -eplies 25"
-        return self._move(view.sample(0).cgp(), command, r"\nPlay .*\n(.*)")
+            command = f"gsimulate - -numplays 15 -tlim {self._seconds}"
+            return self._move(cgp, command, r"(?m)^ *1: +(.*)")
+        return self._move(cgp, f"endgame -etlim {self._seconds} -eplies 25", r"\nPlay .*\n(.*)")
 
     def _move(self, cgp: str, command: str, best: str) -> str:
         answer = self._ask(f"cgp {cgp}\n{command}")

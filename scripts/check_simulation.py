@@ -13,8 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from arena import Game, Leaves, Position
+from bots._race import race
+from bots._rollouts import Rollouts
 from bots.endgame import solve
 from bots.keeper import Keeper
+from bots.master import _candidates
 from engine import kept_after
 
 ROOT = Path(__file__).parents[1]
@@ -69,7 +72,7 @@ def inference() -> None:
     for deal in range(2000):
         playing = turns(Game("classic", seed=SEED, deal=deal))
         game = next(game for game in playing if game.bag_size < 20 + deal % 60)
-        seat, move = game.mover, Keeper().choose(game.view())
+        seat, move = game.mover, game.parse(Keeper().choose(game.view()))
         kept = kept_after(move, game.rack)
         game.play(move)
         view = game.view()

@@ -51,7 +51,7 @@ def _folder() -> Path:
 
 @cache
 def _announce() -> None:
-    _log.warning("Compiling the engine. This happens once and takes up to a minute.")
+    _log.warning("Compiling the engine. This happens once and takes about a minute.")
 
 
 @contextmanager

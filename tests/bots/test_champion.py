@@ -1,0 +1,108 @@
+from hashlib import sha256
+from statistics import fmean, stdev
+
+import pytest
+
+from bots import _allowance
+from bots.champion import Champion
+from bots.keeper import Keeper
+from engine import Game, InputError, Rules, View
+from engine.learning import usual
+from tests.bots.games import finish, when_the_bag_holds
+from tests.support import DATA
+
+QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "budget", "digest"),
+    [
+        ("classic", 2, 0, "G"),
+        ("classic", 2, 3000, "G"),
+        ("lexeme", 2, 600, "G"),
+        ("lexio", 3, 600, "G"),
+        ("classic", 4, 600, "G"),
+    ],
+)
+def test_golden_games(rules, players, budget, digest):
+    """If these change, raise the bot's version in the catalog."""
+    game = finish(Game(rules, players=players, seed=1), [Champion(budget)] * players)
+    assert sha256(repr(game.history).encode()).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize("budget", [0, 1000])
+def test_it_knows_that_a_scoreless_turn_can_end_the_game(budget):
+    def choice(scores, stalled, rack="IIOUUVW"):
+        view = View.from_cgp(f"{QUICK} {rack}/ {scores} {stalled}", "classic")
+        return Champion(budget).choose(view)
+
+    assert not choice("0/40", 0).score
+    assert choice("0/40", 5).score and choice("0/40", 4).score
+    assert choice("40/0", 0, "ADEHLOT").score and not choice("40/0", 5, "ADEHLOT").score
+
+
+def lead_over_keeper(bot, game):
+    seat, seats = game.mover, [Keeper(), Keeper()]
+    plain = finish(game.copy(), seats).scores
+    seats[seat] = bot
+    own = finish(game, seats).scores
+    return (own[seat] - own[1 - seat]) - (plain[seat] - plain[1 - seat])
+
+
+@pytest.mark.parametrize(("budget", "deals"), [(0, 1000), (1500, 120)])
+def test_gains_on_keeper_late_in_the_game(budget, deals):
+    gains = [lead_over_keeper(Champion(budget), when_the_bag_holds(4, n)) for n in range(deals)]
+    assert fmean(gains) > 3 * stdev(gains) / deals**0.5
+
+
+@pytest.mark.parametrize("bag", [60, 10, 2, 0])
+def test_it_notes_its_chance_and_its_candidates(bag):
+    view = when_the_bag_holds(bag, 3).view()
+    move = Champion(2000).choose(view)
+    assert next(iter(view._notes["candidates"].items())) == (str(move), view._notes["chance"])
+    assert all(0 <= chance <= 1 for chance in view._notes["candidates"].values())
+
+
+def test_it_stops_simulating_when_its_seconds_or_its_move_time_are_spent(monkeypatch):
+    """On a clock that a position moves by 50 µs, and nothing else."""
+    spent = []
+    spend = _allowance.Budget.spend
+    monkeypatch.setattr(_allowance.Budget, "spend", lambda own, n: (spent.append(n), spend(own, n)))
+    monkeypatch.setattr(_allowance, "perf_counter", lambda: 50e-6 * sum(spent))
+    for seconds, move_time, limit in [(0.05, 10, 0.05), (10, 0.05, 0.04)]:
+        monkeypatch.setattr(View, "time_left", move_time)
+        taken = []
+        for deal in range(8):
+            spent.clear()
+            Champion(seconds=seconds).choose(when_the_bag_holds(60, deal).view())
+            taken.append(50e-6 * sum(spent))
+        assert 0.7 * limit < max(taken) <= limit
+
+
+def test_other_rules_get_an_evaluation_that_is_learnt_once(monkeypatch, tmp_path):
+    monkeypatch.setattr(usual, "_ROUNDS", (100,))
+    monkeypatch.setattr(usual, "_GAMES", 10)
+    monkeypatch.setattr(usual, "cache_path", lambda *parts: tmp_path.joinpath(*parts))
+    rules = Rules.from_dict(Rules.load("lexio").to_dict() | {"bonus": 17})
+    first = finish(Game(rules, players=3), [Champion(100)] * 3)
+    usual.usual_evaluation.cache_clear()
+    monkeypatch.setattr(usual, "_learn_evaluation", lambda *_: pytest.fail("learnt again"))
+    assert finish(Game(rules, players=3), [Champion(100)] * 3).history == first.history
+    assert min(first.scores) > 100
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"budget": -1}, "budget must be a whole number of at least 0"),
+        ({"budget": "many"}, "budget must be"),
+        ({"seconds": 0}, "seconds must be a number above 0"),
+        ({"seconds": True}, "seconds must be"),
+        ({"seconds": 1, "budget": 5}, "not both"),
+        ({"evaluation": 5}, "expected the path"),
+        ({"evaluation": DATA / "missing.json"}, "missing.json"),
+    ],
+)
+def test_refuses_bad_params(params, message):
+    with pytest.raises(InputError, match=message):
+        Champion(**params)

@@ -17,11 +17,11 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, 0, "G"),
-        ("classic", 2, 3000, "G"),
-        ("lexeme", 2, 600, "G"),
-        ("lexio", 3, 600, "G"),
-        ("classic", 4, 600, "G"),
+        ("classic", 2, 0, "d30e995605ed7725"),
+        ("classic", 2, 3000, "12369f0ea749d8d4"),
+        ("lexeme", 2, 600, "b019973829b15832"),
+        ("lexio", 3, 600, "18c76355e2c51f40"),
+        ("classic", 4, 600, "f7589d147bbb29e9"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

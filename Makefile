@@ -7,8 +7,10 @@ COMPILE := $(BIN)/python -c 'import engine.view'
 run: .venv/.installed
 	$(BIN)/arena run configs/round_robin.yaml
 
-# The tests need the kernels with and without bounds checks, so both compile at once.
+# The tests need the kernels with and without bounds checks, so both compile at once. They start
+# hundreds of processes, which need bytecode even where Python is told not to write it.
 test: .venv/.installed-dev
+	$(BIN)/python -m compileall -q -x templates arena bots engine
 	NUMBA_BOUNDSCHECK=1 $(COMPILE) & $(COMPILE); wait
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 

@@ -3,6 +3,8 @@
 Commands import interfaces and not names, which load on first use, so `--help` answers at once.
 """
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -89,6 +91,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Arrow's own allocator holds on to what it frees: over 100 MB when rating a million games.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    atexit.register(gc.freeze)  # or the last collections take longer than many a command
     logger = logging.getLogger("arena")
     logger.addHandler(handler := logging.StreamHandler())
     handler.setFormatter(_Printable())

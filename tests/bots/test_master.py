@@ -100,7 +100,7 @@ def test_refuses_a_bad_budget(budget):
 
 
 def test_the_simulating_bot_in_the_docs_runs(capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/strong-bots.md").read_text(), re.S)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/simulation.md").read_text(), re.S)
     (example,) = [block for block in blocks if "(Bot):" in block]
     exec(example, {"__name__": "__main__"})
     assert "ending=" in capsys.readouterr().out

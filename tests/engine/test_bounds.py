@@ -11,7 +11,9 @@ from engine import Game
 from engine.kernels.turns.turn import make_move
 
 HERE = Path(__file__).parent
-FILES = ["generators", "play_rules", "game", "ranking", "notation"]
+FILES = ["generators", "play_rules", "game", "ranking", "notation", "simulation"]
+# These spend nearly all their time in the reference, or on many games alike.
+SLOW = ["reference_on_recorded", "played_and_built", "inference_finds", "calibrated"]
 
 
 def test_no_kernel_reads_or_writes_out_of_bounds():
@@ -19,8 +21,9 @@ def test_no_kernel_reads_or_writes_out_of_bounds():
         [
             *(sys.executable, "-m", "pytest", "-x", "-q", "-p", "no:cacheprovider"),
             *(str(HERE / f"test_{name}.py") for name in FILES),
-            # These spend nearly all their time in the reference.
-            *("-k", "not reference_on_recorded and not played_and_built"),
+            str(HERE.parent / "bots" / "test_champion.py::test_golden_games"),
+            str(HERE.parent / "bots" / "test_endgame.py::test_matches_the_reference_solver"),
+            *("-k", " and ".join(f"not {name}" for name in SLOW)),
             f"{__file__}::bounds_are_checked",
             *("-o", "python_functions=test_* bounds_are_checked"),
         ],

@@ -42,9 +42,10 @@ def with_other_hidden_tiles(game, seat, rng):
 
 def test_every_public_name_is_accounted_for():
     called = {"best_swap", "board", "cgp", "plays", "rng", "sample", "top"}
+    simulated = {"candidates", "infer", "simulate"}  # test_simulation.py does the same for these
     given_nothing_hidden = {"boards_after", "from_cgp", "note", "parse", "words"}
     public = {name for name in dir(View) if not name.startswith("_")}
-    assert public == SHOWN | called | given_nothing_hidden
+    assert public == SHOWN | called | simulated | given_nothing_hidden
 
 
 @examples(8)

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from pathlib import Path
 
 from arena import Bot, View
@@ -42,7 +43,14 @@ class Magpie(Bot):
         if view.bag_size:
             command = f"gsimulate - -numplays 15 -tlim {self._seconds}"
             return self._move(cgp, command, r"(?m)^ *1: +(.*)")
-        return self._move(cgp, f"endgame -etlim {self._seconds} -eplies 25", r"\nPlay .*\n(.*)")
+        # The solver ignores its limit for four plies, which can take minutes with a blank about.
+        # So it is not asked for more plies once fewer have used up the time.
+        for plies in (2, 3, 25):
+            started, command = time.monotonic(), f"endgame -etlim {self._seconds} -eplies {plies}"
+            move = self._move(cgp, command, r"\nPlay .*\n(.*)")
+            if time.monotonic() - started > self._seconds:
+                break
+        return move
 
     def _move(self, cgp: str, command: str, best: str) -> str:
         answer = self._ask(f"cgp {cgp}\n{command}")

@@ -1,10 +1,9 @@
 """What everything around the move search costs. Each ratio comes from alternating runs.
 
-python scripts/measure_overheads.py [layers] [backends] [keeper] [numpy] [commands]
+python scripts/measure_overheads.py [backends] [keeper] [numpy] [commands]
 """
 
 import os
-import pickle
 import statistics
 import subprocess
 import sys
@@ -20,11 +19,6 @@ import arena
 from arena.entrants import Site
 from arena.plan import Manifest, load_config
 from arena.runner import Job, Referee, build_tables
-from arena.store import shards
-from arena.store.shards import SCHEMAS
-from engine import search
-from engine.kernels.search.best_plays import find_best_plays
-from engine.kernels.turns.turn import make_move
 
 MATCH: dict[str, Any] = {"rules": "classic", "bots": ["sharp", {"name": "copy", "use": "sharp"}]}
 
@@ -43,45 +37,6 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     started = time.process_time()
     work()
     return time.process_time() - started
-
-
-def layers() -> None:
-    """µs a move for the kernels alone, then for the referee with its bots, then for the log."""
-    job, _ = job_for(MATCH)
-    referee, rows = referee_for(job), np.empty((1, 4), np.int64)
-    memory = (search._NO_LEAVES, *search._WORKSPACE, rows)
-
-    def kernels(games: list[tuple[arena.Game, list[list[int]]]]) -> None:
-        for game, moves in games:
-            state, tables, log = game._state, game._tables, np.empty((len(moves), 6), np.int64)
-            for turn, (code, span) in enumerate(moves):
-                find_best_plays(state, tables, turn & 1, *memory)
-                make_move(state, tables, log, turn, code, span)
-
-    def moves_of(records: list[Any]) -> list[list[list[int]]]:
-        return [np.frombuffer(r.log, np.int64).reshape(-1, 6)[:, :2].tolist() for r in records]
-
-    # Played long before they are timed, or the kernels alone would find the caches warm.
-    earlier = [[referee.play(2 * (200 * n + deal)) for deal in range(200)] for n in range(25)]
-
-    def one_round(number: int) -> tuple[float, ...]:
-        records: list[Any] = []
-        tickets = range(20_000 + 400 * number, 20_400 + 400 * number, 2)
-        played = cpu_seconds(lambda: records.extend(map(referee.play, tickets)))
-        logs = moves_of(earlier[number])
-        fresh = [arena.Game(job.rules, job.lexicon, 2, 1, r.deal) for r in earlier[number]]
-        bare = cpu_seconds(lambda: kernels(list(zip(fresh, logs, strict=True))))
-
-        def log() -> None:
-            tables = build_tables(pickle.loads(pickle.dumps(records)), 1, job.rules.alphabet)
-            for name, table in zip(SCHEMAS, pickle.loads(pickle.dumps(tables)), strict=True):
-                shards._encode(name, table)
-
-        moves, alone = sum(map(len, moves_of(records))), bare / sum(map(len, logs))
-        return alone, played / moves - alone, cpu_seconds(log) / moves
-
-    medians = 1e6 * np.median([one_round(number) for number in range(25)], axis=0)
-    print("µs a move: kernels {:.1f}, referee and Python {:.1f}, logging {:.1f}".format(*medians))
 
 
 def backends() -> None:
@@ -161,6 +116,6 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (layers, backends, keeper, numpy, commands)}
+    parts = {part.__name__: part for part in (backends, keeper, numpy, commands)}
     for name in sys.argv[1:] or parts:
         parts[name]()

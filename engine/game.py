@@ -19,7 +19,7 @@ from engine.limits import MAX_PLAYERS, RACK_SIZE
 from engine.move import Move
 from engine.notation import move_text
 from engine.position import LexiconSource, Position, RulesSource
-from engine.state import clone, freeze, hash_to_int, new_state, pooled, thaw
+from engine.state import bag_size_of, clone, freeze, hash_to_int, new_state, pooled, thaw
 
 if TYPE_CHECKING:
     from engine.view import View
@@ -171,7 +171,7 @@ class Game(Position):
     @property
     def bag_size(self) -> int:
         """How many tiles are in the bag."""
-        return int(self._state["bag_size"].item())
+        return bag_size_of(self._state)[0]
 
     @property
     def over(self) -> bool:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
-from operator import lshift
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -14,7 +13,6 @@ from numpy.typing import NDArray
 
 from engine.alphabet import (
     LATIN,
-    TILE_SHIFTS,
     Alphabet,
     bare,
     bracketed,
@@ -25,11 +23,17 @@ from engine.alphabet import (
 )
 from engine.errors import InputError
 from engine.kernels.ahead.choosing import LeaveTable
-from engine.kernels.layout import EQUITY_UNIT, SUBSETS, TILE_MASK, Array
-from engine.kernels.search.leave_values import WHOLE_LEAVES, fill_groups, group_value, value_leaves
+from engine.kernels.layout import EQUITY_UNIT, SUBSETS, Array
+from engine.kernels.search.leave_values import (
+    WHOLE_LEAVES,
+    choose_swap,
+    fill_groups,
+    group_value,
+    value_leaves,
+)
 from engine.limits import RACK_SIZE
 from engine.move import Move
-from engine.state import tile_key
+from engine.state import racks_of, tile_key
 
 _MAX_POINTS = 1_000_000
 
@@ -141,11 +145,10 @@ def subset_values(
     leaves: LeaveValues, state: Array, seat: int, alphabet: Alphabet
 ) -> NDArray[np.int64]:
     """The value, in equity units, of keeping each subset of the positions on a seat's rack."""
-    values = np.zeros(SUBSETS, np.int64)
     if not isinstance(leaves, Leaves):
         if callable(leaves):
-            rack = tiles_in(alphabet._unpack(int(state["racks"][0, seat])))
-            ask = cache(leaves)
+            rack = tiles_in(alphabet._unpack(racks_of(state)[seat]))
+            ask, values = cache(leaves), np.zeros(SUBSETS, np.int64)
             for subset in range(1 << len(rack)):
                 kept = kept_tiles(rack, subset)
                 values[subset] = _units(ask(kept), kept)
@@ -156,6 +159,7 @@ def subset_values(
             leaves = _compiled(tuple(leaves.items()))
         except TypeError:  # a value that cannot be hashed: `Leaves` names it
             leaves = Leaves(cast(Mapping[str, float], leaves))
+    values = np.empty(SUBSETS, np.int64)
     value_leaves(state, seat, leaves._table, leaves._longest, leaves._balance, values)
     return values
 
@@ -164,20 +168,9 @@ def best_swap(
     leaves: LeaveValues, state: Array, seat: int, most: int, alphabet: Alphabet
 ) -> Move | None:
     """The swap of 1 to `most` tiles that keeps the most value."""
-    rack = state["racks"].item(seat)
-    tiles = [tile for shift in TILE_SHIFTS if (tile := (rack >> shift) & TILE_MASK)]
-    if not tiles:
-        return None
-    subsets, values = _keepable(len(tiles), most), subset_values(leaves, state, seat, alphabet)
-    kept = subsets.item(values.take(subsets).argmax())
-    swapped = [tile for position, tile in enumerate(tiles) if not (kept >> position) & 1]
-    return Move(sum(map(lshift, swapped, TILE_SHIFTS)), 0, 0, values.item(kept), alphabet)
-
-
-@cache
-def _keepable(size: int, most: int) -> NDArray[np.intp]:
-    """The subsets of a rack that a swap of 1 to `most` tiles can leave."""
-    return np.array([kept for kept in range((1 << size) - 1) if size - kept.bit_count() <= most])
+    values = subset_values(leaves, state, seat, alphabet)
+    code, equity = choose_swap(racks_of(state)[seat], most, values)
+    return Move(code, 0, 0, equity, alphabet) if code else None
 
 
 def kept_tiles(rack: Sequence[str], subset: int) -> str:

@@ -32,7 +32,17 @@ from engine.plays import Plays, boards_after
 from engine.refusals import reasons
 from engine.rules import Rules
 from engine.search import every_play, top_plays
-from engine.state import clone, fill_bag, freeze, lay_tiles, new_state, read_board, thaw
+from engine.state import (
+    clone,
+    fill_bag,
+    freeze,
+    lay_tiles,
+    new_state,
+    racks_of,
+    read_board,
+    scores_of,
+    thaw,
+)
 
 RulesSource = Rules | str | os.PathLike[str]
 LexiconSource = Lexicon | str | os.PathLike[str]
@@ -87,17 +97,17 @@ class Position:
     @property
     def racks(self) -> tuple[str, ...]:
         """Each seat's tiles, sorted, with `?` for a blank, as far as they are known."""
-        return tuple(map(self._alphabet._unpack, self._state["racks"][0, : self.players].tolist()))
+        return tuple(map(self._alphabet._unpack, racks_of(self._state)[: self.players]))
 
     @property
     def rack(self) -> str:
         """The mover's tiles."""
-        return self._alphabet._unpack(int(self._state["racks"][0, self.mover]))
+        return self._alphabet._unpack(racks_of(self._state)[self.mover])
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's points."""
-        return tuple(self._state["scores"][0, : self.players].tolist())
+        return scores_of(self._state)[: self.players]
 
     @property
     def stalled(self) -> int:

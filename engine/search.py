@@ -25,6 +25,7 @@ from engine.leaves import LeaveValues, subset_values
 from engine.lexicon import Lexicon
 from engine.move import Move
 from engine.plays import Plays
+from engine.state import racks_of
 
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 
@@ -52,7 +53,7 @@ def every_play(state: Array, words: Lexicon, seat: int) -> Plays:
         else:
             rows = rows.take(_order(rows[:found]), axis=0)
             np.multiply(rows[:, SCORE], EQUITY_UNIT, out=rows[:, EQUITY])
-            return Plays(rows, int(state["racks"][0, seat]), words.alphabet)
+            return Plays(rows, racks_of(state)[seat], words.alphabet)
 
 
 def _order(rows: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -2,9 +2,10 @@
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from struct import Struct
 
 import numpy as np
 
@@ -37,6 +38,16 @@ def tile_key(tile: str) -> int:
 def clone(state: Array) -> Array:
     # NumPy would copy a record field by field, many times more slowly.
     return np.frombuffer(bytearray(state.base), layout.STATE)
+
+
+def _reader(field: str) -> Callable[[Array], tuple[int, ...]]:
+    """Reads a field of 64-bit integers, several times more quickly than NumPy finds it."""
+    kind, offset = layout.STATE.fields[field][:2]  # type: ignore[index]
+    unpack = Struct(f"{kind.itemsize // 8}q").unpack_from
+    return lambda state: unpack(state.base, offset)
+
+
+racks_of, scores_of, bag_size_of = map(_reader, ("racks", "scores", "bag_size"))
 
 
 def freeze(state: Array) -> bytes:
@@ -94,8 +105,8 @@ def fill_bag(state: Array, tiles: str, alphabet: Alphabet) -> None:
 
 def pooled(state: Array, seats: Iterable[int]) -> list[int]:
     """The tiles of the bag and of these racks, sorted, so that their true order leaves no trace."""
-    tiles: list[int] = state["bag"][0, : state["bag_size"].item()].tolist()
-    for rack in map(state["racks"].item, seats):
+    tiles: list[int] = state["bag"][0, : bag_size_of(state)[0]].tolist()
+    for rack in map(racks_of(state).__getitem__, seats):
         tiles += [tile for shift in TILE_SHIFTS if (tile := (rack >> shift) & layout.TILE_MASK)]
     tiles.sort()
     first_blank = bisect_left(tiles, layout.BLANK)

@@ -37,7 +37,7 @@ from engine.simulation import (
     usual_plies,
 )
 from engine.solving import MAX_POSITIONS, deadline_in
-from engine.state import pooled
+from engine.state import pooled, racks_of
 
 _EQUITY = attrgetter("move._equity")
 
@@ -104,7 +104,7 @@ class View:
     @property
     def rack(self) -> str:
         """This seat's tiles, sorted, with `?` for a blank."""
-        return self._live._alphabet._unpack(int(self._game._state["racks"][0, self._seat]))
+        return self._live._alphabet._unpack(racks_of(self._game._state)[self._seat])
 
     @property
     def scores(self) -> tuple[int, ...]:

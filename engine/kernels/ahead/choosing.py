@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernels.intrinsics import count_bits
 from engine.kernels.jit import callee, entry, inlined, kernel
 from engine.kernels.layout import (
     CODE,
@@ -27,7 +26,7 @@ from engine.kernels.layout import (
     array_of,
     tuple_of,
 )
-from engine.kernels.packing import take_from_rack, tile_at, tile_count, with_tile
+from engine.kernels.packing import take_from_rack, tile_at, tile_count
 from engine.kernels.search import best_plays, leave_values
 from engine.kernels.search.slots import SLOT, SLOTS_PER_LINE
 from engine.kernels.search.subsets import MOST_BLANKS
@@ -36,6 +35,7 @@ from engine.limits import BLANK, RACK_SIZE
 
 _find_best_plays = callee(best_plays.find_best_plays)
 _value_leaves = callee(leave_values.value_leaves)
+_choose_swap = callee(leave_values.choose_swap)
 
 SWAP_BELOW = 20  # points: a swap all but never beats a play that scores this much
 TILE_COST, DELAY_COST = 2, 8  # once the bag is empty: of a kept tile, and of not going out
@@ -151,28 +151,13 @@ def value_choices(states: Array, seat: int, leaves: LeaveTable, values: Array) -
 
 
 @kernel
-def best_kept(values: Array, size: int, fewest: int, most: int) -> int:
-    """The best subset of a rack to keep, with `fewest` to `most` tiles. -1 if there is none."""
-    best = -1
-    for subset in range(1 << size):
-        if fewest <= count_bits(subset) <= most and (best < 0 or values[subset] > values[best]):
-            best = subset
-    return best
-
-
-@kernel
 def find_swap(state: Record, seat: int, values: Array, row: Array) -> bool:
     """Write the swap that keeps the most value, if any is legal."""
-    rack, most = state.racks[seat], state.swap_limits[min(state.bag_size, RACK_SIZE)]
-    size = tile_count(rack)
-    kept = best_kept(values, size, size - most, size - 1)
-    if kept < 0:
-        return False
-    row[CODE], row[SPAN], row[SCORE], row[EQUITY] = 0, 0, 0, values[kept]
-    for index in range(size):
-        if not (kept >> index) & 1:
-            row[CODE] = with_tile(row[CODE], tile_count(row[CODE]), tile_at(rack, index))
-    return True
+    most = state.swap_limits[min(state.bag_size, RACK_SIZE)]
+    code, equity = _choose_swap(state.racks[seat], most, values)
+    if code:
+        row[CODE], row[SPAN], row[SCORE], row[EQUITY] = code, 0, 0, equity
+    return code != 0
 
 
 @entry(STATES, TABLES, INT, LEAVES, SEARCHER)

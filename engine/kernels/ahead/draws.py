@@ -15,7 +15,6 @@ from engine.kernels.ahead.choosing import (
     SWAP_BELOW,
     LeaveTable,
     Searcher,
-    best_kept,
     others_points,
     search,
     searchable,
@@ -45,6 +44,7 @@ from engine.kernels.layout import (
 )
 from engine.kernels.packing import take_from_rack, tile_at, tile_count
 from engine.kernels.search import leave_values
+from engine.kernels.search.leave_values import best_kept
 from engine.kernels.turns import bag, turn
 from engine.kernels.turns.bag import draw
 from engine.limits import MAX_PLAYERS, RACK_SIZE

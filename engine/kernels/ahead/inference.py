@@ -6,7 +6,6 @@ from engine.kernels.ahead.choosing import (
     SEARCHER,
     LeaveTable,
     Searcher,
-    best_kept,
     searchable,
     value_rack,
 )
@@ -29,6 +28,7 @@ from engine.kernels.layout import (
 )
 from engine.kernels.packing import add_to_rack, tile_at, tile_count
 from engine.kernels.search import leave_values
+from engine.kernels.search.leave_values import best_kept
 from engine.kernels.turns.bag import random_below
 from engine.limits import BLANK
 

@@ -1,13 +1,13 @@
-"""What each part of a rack is worth if it is kept, and which part each play keeps."""
+"""What each part of a rack is worth if it is kept, and which part a move keeps."""
 
 from math import comb
 
 import numpy as np
 
 from engine.kernels.intrinsics import count_bits, prefetch
-from engine.kernels.jit import entry, inlined
+from engine.kernels.jit import entry, inlined, kernel
 from engine.kernels.layout import BLANK, CODE, INT, INTS, LETTER, ROWS, STATES, SUBSETS, Array
-from engine.kernels.packing import tile_at, tile_count
+from engine.kernels.packing import tile_at, tile_count, with_tile
 from engine.kernels.words.lookup import home
 from engine.limits import RACK_SIZE
 
@@ -79,6 +79,29 @@ def value_leaves(
                 values[without + (1 << index)] += values[without]
     for subset in range(1 << size):
         values[subset] += balance[count_bits(subset & vowels), count_bits(subset & consonants)]
+
+
+@kernel
+def best_kept(values: Array, size: int, fewest: int, most: int) -> int:
+    """The best subset of a rack to keep, with `fewest` to `most` tiles. -1 if there is none."""
+    best = -1
+    for subset in range(1 << size):
+        if fewest <= count_bits(subset) <= most and (best < 0 or values[subset] > values[best]):
+            best = subset
+    return best
+
+
+@entry(INT, INT, INTS)
+def choose_swap(rack: int, most: int, values: Array) -> tuple[int, int]:
+    """The code and equity of the best swap of 1 to `most` tiles. The code is 0 if there is none."""
+    size, code = tile_count(rack), 0
+    kept = best_kept(values, size, size - most, size - 1)
+    if kept < 0:
+        return 0, 0
+    for index in range(size):
+        if not (kept >> index) & 1:
+            code = with_tile(code, tile_count(code), tile_at(rack, index))
+    return code, values[kept]
 
 
 @entry(INT, ROWS, INTS)

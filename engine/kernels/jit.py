@@ -22,6 +22,7 @@ import llvmlite.binding
 import numba
 from filelock import FileLock
 from numba.core import cgutils
+from numba.core.codegen import CPUCodeLibrary
 from numba.extending import intrinsic
 from numba.np import arrayobj
 
@@ -31,6 +32,8 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so reference counting (`_nrt`) would only cost time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# A 512-bit instruction lowers the clock of many Xeons, which slows the Python around it too.
+_NARROW = {'"prefer-vector-width"="256"', '"min-legal-vector-width"="256"'}
 
 _log = logging.getLogger("arena.engine")
 
@@ -119,8 +122,11 @@ def _load(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
     dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
     if not any(Path(dispatcher.stats.cache_path).glob(f"*.{function.__name__}-*.nbc")):
         _announce()
-    # No kernel counts from an array's end, and allowing for that costs a tenth of the speed.
-    with patch.object(arrayobj, "fix_integer_index", _index_as_it_is, create=True):
+    with (
+        # No kernel counts from an array's end, and allowing for that costs a tenth of the speed.
+        patch.object(arrayobj, "fix_integer_index", _index_as_it_is, create=True),
+        patch.object(CPUCodeLibrary, "add_ir_module", _add_with_narrow_vectors),
+    ):
         entry_point = dispatcher.compile(argument_types)
     dispatcher.disable_compile()
     _dispatchers[entry_point] = dispatcher
@@ -129,6 +135,14 @@ def _load(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
 
 def _index_as_it_is(context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
     return context.cast(builder, index, kind, numba.intp if kind.signed else numba.uintp)
+
+
+def _add_with_narrow_vectors(
+    library: Any, module: Any, add: Callable[[Any, Any], None] = CPUCodeLibrary.add_ir_module
+) -> None:
+    for function in module.functions:
+        function.attributes.update(_NARROW)
+    add(library, module)
 
 
 def callee(entry_point: _F) -> _F:

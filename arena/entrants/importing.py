@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Self
 
 from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class
-from arena.entrants.sources import is_local, is_users
+from arena.entrants.sources import is_library, is_local, is_users
 
 being_imported: list[str] = []  # the bots whose top-level code is running now
 
@@ -113,11 +113,7 @@ class Imports:
 
     def _is_users(self, module: object) -> bool:
         file = getattr(module, "__dict__", {}).get("__file__")
-        return (
-            isinstance(file, str)
-            and "-packages/" not in file
-            and is_users(Path(file), self._folder)
-        )
+        return isinstance(file, str) and not is_library(file) and is_users(Path(file), self._folder)
 
     def _provides(self, name: str) -> bool:
         places = (root.joinpath(*name.split(".")) for root in self._roots)

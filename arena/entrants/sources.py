@@ -56,9 +56,14 @@ def reachable(
     return found
 
 
+def is_library(file: str) -> bool:
+    """On plain text, since it is asked of every loaded module."""
+    return "/site-packages/" in file or "/dist-packages/" in file or file.startswith(_LIBRARIES)
+
+
 def is_users(file: Path, folder: Path) -> bool:
     """Whether an imported file is the user's own: no library's, and none that a tool generated."""
-    if {"site-packages", "dist-packages"} & {*file.parts} or str(file).startswith(_LIBRARIES):
+    if is_library(str(file)):
         return False
     if any(part.startswith(".") and part not in folder.parts for part in file.parts):
         return False

@@ -17,12 +17,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 from unittest.mock import patch
+from zlib import crc32
 
 import llvmlite.binding
 import numba
 from filelock import FileLock
 from numba.core import cgutils
-from numba.core.codegen import CPUCodeLibrary
+from numba.core.codegen import CPUCodeLibrary, get_host_cpu_features
 from numba.extending import intrinsic
 from numba.np import arrayobj
 
@@ -49,7 +50,9 @@ def source_hash(*patterns: str) -> str:
 def _folder() -> Path:
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0" else ""
     python = sys.implementation.cache_tag
-    return cache_path("kernels", f"{source_hash('**/*.py')}-{python}-{numba.__version__}{checked}")
+    processor = crc32(f"{llvmlite.binding.get_host_cpu_name()} {get_host_cpu_features()}".encode())
+    name = f"{source_hash('**/*.py')}-{python}-{numba.__version__}-{processor:08x}{checked}"
+    return cache_path("kernels", name)
 
 
 @cache
@@ -74,15 +77,17 @@ def _settings(**values: object) -> Iterator[None]:
 def _cached(name: str) -> Iterator[Path]:
     """The folder from which to load an entry point, or into which to compile it."""
     files = list(_folder().glob(f"*/*.{name}-*"))
-    if not files or os.access(_folder(), os.W_OK):
-        with FileLock(writable(_folder()).with_suffix(".lock")):
+    if not any(file.suffix == ".nbc" for file in files):
+        with FileLock(f"{writable(_folder())}.lock"):
             yield _folder()
-        return
-    with TemporaryDirectory() as copy:  # Numba does not read where it cannot write
-        for file in files:
-            Path(copy, file.parent.name).mkdir(exist_ok=True)
-            shutil.copyfile(file, Path(copy, file.parent.name, file.name))
-        yield Path(copy)
+    elif os.access(_folder(), os.W_OK):
+        yield _folder()  # with no lock, or workers would start one by one
+    else:
+        with TemporaryDirectory() as copy:  # Numba does not read where it cannot write
+            for file in files:
+                Path(copy, file.parent.name).mkdir(exist_ok=True)
+                shutil.copyfile(file, Path(copy, file.parent.name, file.name))
+            yield Path(copy)
 
 
 @_settings()

@@ -26,24 +26,20 @@ class Imports:
         self._roots, self._folder, self._copies = roots, folder, copies
         self._read: set[Path] = set()
         self._told: set[Path] = set()
-        self._counted, self._known = 0, set(sys.modules)
+        self._counted, self._known = 0, set[str]()
         self._modules: dict[str, ModuleType] = {}  # the bot's, while they are put away
         self._path = [*sys.path, *map(str, roots)]
         if is_local("bots", roots) or is_local("engine", roots):
             _load_ours()
         # What is loaded under the name of one of the user's files, or from one, must give way.
-        tops = {entry.stem for root in roots if root.is_dir() for entry in root.iterdir()}
-        self._displaced = [
-            name
-            for name, module in list(sys.modules.items() if roots else ())
-            if name != "__main__"
-            and (
-                (name.partition(".")[0] in tops and self._provides(name)) or self._is_users(module)
-            )
-        ]
+        self._tops = {entry.stem for root in roots if root.is_dir() for entry in root.iterdir()}
+        loaded = list(sys.modules.items() if roots else ())
+        self._from_users = {name for name, module in loaded if self._is_users(module)}
 
     def __enter__(self) -> Self:
-        self._hidden = {n: sys.modules.pop(n) for n in self._displaced if n in sys.modules}
+        named = {n for n in list(sys.modules) if n.partition(".")[0] in self._tops}
+        displaced = self._from_users.union(filter(self._provides, named)) - {"__main__"}
+        self._hidden = {n: sys.modules.pop(n) for n in displaced if n in sys.modules}
         self._known = set(sys.modules)
         sys.modules |= self._modules
         self._path, sys.path = sys.path, self._path

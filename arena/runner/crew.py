@@ -110,6 +110,7 @@ class Crew:
             built_in_class(site.entry.built_in)  # once here, and not in every host
         elif site.entry.is_python:
             site.check_version()
+            _ = site.imports  # it reads every module, which in a fork would copy their pages
         site.vocabulary(self._job.lexicon)
         return site
 

@@ -24,7 +24,7 @@ import arena
 from arena.backends import Backend, Event, on_ray
 from arena.plan import Config, as_ranges, ids_as_numbers, load_config
 from arena.ratings import sequence_of
-from arena.runner import Job, Order, Reply
+from arena.runner import Job, Order, Packed, Reply
 from arena.store import Shard, StoredRun, Writer
 from arena.tournament import RunLog
 from arena.tournament.dispatch import queues_for
@@ -122,7 +122,9 @@ class Crowd:
         name = self.job.schedule.game_id(deal, seating)
         games = games.set_column(0, "game", [[name]]).set_column(2, "deal", [[deal]])
         moves = moves.set_column(0, "game", [[name] * len(moves)]).combine_chunks()
-        return pickle.dumps(Reply(as_ranges([ticket]), games, moves, job=self.job.id))
+        return pickle.dumps(
+            Reply(as_ranges([ticket]), Packed(games), Packed(moves), job=self.job.id)
+        )
 
 
 def serve(owner: Any, janitor: Any) -> None:

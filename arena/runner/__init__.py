@@ -12,6 +12,7 @@ if not deferred(globals()):
         Reply,
         fits_one_process,
     )
+    from arena.runner.packing import Packed
     from arena.runner.probe import Prober, surroundings
     from arena.runner.referee import Referee
     from arena.runner.sheet import FAULT, ROW_CELLS, Record

@@ -16,12 +16,17 @@ class Families:
     def __init__(self, spared: int) -> None:
         self._spared = spared  # a child of the runner that is no host's
         self._members: dict[int, list[psutil.Process]] = {}
+        self._quiet_with: list[int] = []  # the machine's processes, when ours were only the hosts
 
     def survey(self, hosts: Mapping[int, str | None]) -> None:
         """`hosts` has each one's process id and bot."""
+        pids = psutil.pids()
+        if pids == self._quiet_with and hosts.keys() == self._members.keys():
+            return
         known = {each: host for host, family in self._members.items() for each in family}
         self._members = {host: [] for host in hosts}
         found = descendants(os.getpid())  # parents come before their children
+        self._quiet_with = pids if {each.pid for each in found} <= {*hosts, self._spared} else []
         homes = {host: host for host in hosts}
         for process in (each for each in found if each.pid != self._spared):
             with suppress(psutil.Error, OSError):

@@ -24,6 +24,7 @@ from arena.runner.baton import RUNNER
 from arena.runner.crew import Crew
 from arena.runner.host import Host
 from arena.runner.job import SILENCE_SECONDS, START_UP_SECONDS, Job, Order, Reply
+from arena.runner.packing import Packed
 from arena.runner.referee import deal_game, record_game
 from arena.runner.sheet import (
     CALL,
@@ -114,6 +115,8 @@ class Runner:
             if encode and not has_faults_to_log and len(self._records) >= _SHARD_GAMES:
                 reply.shard = Shard.of(reply.games, reply.moves)
                 reply.games = reply.moves = None
+            else:
+                reply.games, reply.moves = Packed(reply.games), Packed(reply.moves)
         for host in self._crew.hosts.values() if not self._tickets else ():
             if host.output:
                 host.output.catch_up()

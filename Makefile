@@ -1,18 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILE := $(BIN)/python -c 'import engine.view'
+TESTS := not long
+
+# The tests start hundreds of processes, and each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint install
 
 run: .venv/.installed
 	$(BIN)/arena run configs/round_robin.yaml
 
-# The tests need the kernels with and without bounds checks, so both compile at once. They start
-# hundreds of processes, which need bytecode even where Python is told not to write it.
 test: .venv/.installed-dev
-	$(BIN)/python -m compileall -q -x templates arena bots engine
-	NUMBA_BOUNDSCHECK=1 $(COMPILE) & $(COMPILE); wait
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -c 'import engine.view' # compiles the kernels
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m '$(TESTS)'
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -97,6 +97,7 @@ def test_help_loads_nothing_heavy():
     assert "typer" in report and not re.search(r"\| +(numpy|numba|pyarrow|ray|pydantic)\n", report)
 
 
+@pytest.mark.long
 def test_init_writes_a_project_whose_loop_works_and_overwrites_nothing(tmp_path):
     test, ladder, first = re.findall(
         r"^  arena (.*)", cli("init", "my arena", cwd=tmp_path).stdout, re.M

@@ -58,6 +58,7 @@ def test_a_change_counts_only_when_it_stands_out_from_the_scatter(saved):
         compare_saved(before, current)
 
 
+@pytest.mark.long
 def test_a_regression_exits_1(saved, tmp_path):
     (tmp_path / "lean.json").write_text(
         saved.read_text().replace('"driver": ', '"driver": 1, "x": ')

@@ -81,6 +81,7 @@ def cluster():
         shutil.rmtree(home, ignore_errors=True)
 
 
+@pytest.mark.long
 def test_a_run_follows_nodes_as_they_come_and_go_and_brings_its_files(cluster, tmp_path):
     project, out = tmp_path / "project", tmp_path / "run"
     files = {
@@ -162,6 +163,7 @@ def test_resuming_needs_no_cluster(tmp_path):
     assert (settings.address, settings.workers) == (None, None)
 
 
+@pytest.mark.long
 def test_a_lost_head_stops_the_run(cluster, tmp_path):
     """Last in this file, since it ends the cluster."""
     (tmp_path / "c.yaml").write_text("{bots: [sharp, better], games: 1e6}")

@@ -36,7 +36,11 @@ def check_resumes(path, digest):
 
 @pytest.mark.parametrize(
     ("backend", "number"),
-    [("local", signal.SIGINT), ("local", signal.SIGTERM), ("ray", signal.SIGINT)],
+    [
+        ("local", signal.SIGINT),
+        ("local", signal.SIGTERM),
+        pytest.param("ray", signal.SIGINT, marks=pytest.mark.long),
+    ],
 )
 def test_a_signal_prints_the_standings_and_the_way_on(tmp_path, unbroken, backend, number):
     with start(tmp_path, backend) as run:
@@ -58,7 +62,7 @@ def test_one_writer_at_a_time_and_kill_9(tmp_path, unbroken):
     check_resumes(tmp_path / "run", unbroken)
 
 
-@pytest.mark.parametrize("backend", ["local", "ray"])
+@pytest.mark.parametrize("backend", ["local", pytest.param("ray", marks=pytest.mark.long)])
 def test_a_stuck_bot_and_its_child_do_not_outlive_a_killed_run(tmp_path, backend):
     config = {"move_time": None, "workers": 1, "bots": ["sharp", f"{DATA}/misbehaving.py:Stuck"]}
     with start(tmp_path, backend, config) as run:

@@ -183,7 +183,7 @@ def test_a_bot_against_its_copy_scores_exactly_half(tmp_path):
 
 def test_a_short_run_of_the_first_format_falls_back_and_says_so(tmp_path):
     run = shutil.copytree(DATA / "run_format_1", tmp_path / "run")
-    found, plain = cli_json("rate", run, "--luck"), cli_json("rate", run)
+    found, plain = arena.rate(run, luck=True), arena.rate(run)
     assert found.pop("luck")["plain_pairs"] and found == plain
     assert "are plain" in cli("rate", run, "--luck").stdout
 

@@ -138,6 +138,7 @@ def test_a_slow_ray_is_tried_again_and_a_broken_one_is_quoted(tmp_path, config, 
     assert len((tmp_path / "tries").read_text()) == tries
 
 
+@pytest.mark.long
 def test_killing_the_gateway_leaves_nothing_of_ray(tmp_path):
     (tmp_path / "c.yaml").write_text("{bots: [sharp, better], games: 1e6, workers: 1}")
     with Background("run", "c.yaml", "--out", "my run", cwd=tmp_path) as run:

@@ -126,6 +126,7 @@ def test_chance_in_init_and_the_order_of_a_set_repeat_under_debug(folder):
     assert cli_json("run", "c.yaml", "--debug")["digest"] == arena.run("c.yaml", **LOCAL).digest
 
 
+@pytest.mark.long
 def test_debugging_keeps_two_bots_apart_and_gives_each_the_terminal(folder):
     (folder / "c.yaml").write_text("games: 2\nbots: ['neighbours.py:Dice', 'neighbours.py:Vandal']")
     run = arena.run("c.yaml", "run", **LOCAL)

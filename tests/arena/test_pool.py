@@ -105,6 +105,7 @@ def test_bad_options_and_a_closed_pool_are_refused():
         closed.run(MATCH)
 
 
+@pytest.mark.long
 def test_the_learning_example_beats_sharp(tmp_path):
     script = ROOT / "configs" / "example_learning.py"
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)

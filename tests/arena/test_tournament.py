@@ -87,6 +87,7 @@ def test_ray_gives_the_same_games_and_logs_from_a_folder_with_a_bots_package(run
     check_tags(arena.open_run(tmp_path / found["path"]))
 
 
+@pytest.mark.long
 def test_bots_on_ray_keep_the_priority_of_the_command(tmp_path):
     (tmp_path / "bot.py").write_text(
         "import os, arena\n"

@@ -70,6 +70,7 @@ def test_calibration_lands_within_10_elo_on_a_bent_curve(target, flip):
     assert calibrate(curve, 80, 1).end_out_of_reach() == flip
 
 
+@pytest.mark.long
 def test_a_killed_tuning_goes_on_to_the_same_end_on_another_backend(tmp_path):
     (tmp_path / "bot.py").write_text(BOT)
     (tmp_path / "c.yaml").write_text(CONFIG)

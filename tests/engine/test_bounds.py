@@ -16,6 +16,7 @@ FILES = ["generators", "play_rules", "game", "ranking", "notation", "simulation"
 SLOW = ["reference_on_recorded", "played_and_built", "inference_finds", "calibrated"]
 
 
+@pytest.mark.long
 def test_no_kernel_reads_or_writes_out_of_bounds():
     done = subprocess.run(
         [

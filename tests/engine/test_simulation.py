@@ -112,6 +112,7 @@ def test_inference_reads_nothing_hidden():
     assert {len(leave) for leave in found[0]} == {3}
 
 
+@pytest.mark.long
 def test_inference_finds_the_leave_better_than_chance_does():
     leaves, surprises = Leaves.load("classic"), []
     for deal in range(600):

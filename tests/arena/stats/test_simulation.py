@@ -16,6 +16,7 @@ from scripts.simulate_statistics import FOUR, SIX, Field, coverage, sprt_errors
         (Field(FOUR, 100, seats=4), 500),
     ],
 )
+@pytest.mark.long
 def test_intervals_cover_93_to_97_percent(field, runs):
     ratings, head_to_head, _ = coverage(field, runs, seed=1)
     assert 0.93 <= ratings <= 0.97

@@ -37,6 +37,7 @@ def test_the_times_of_a_generator_on_a_made_up_clock(monkeypatch):
         assert [slow["cgp"] for slow in times["slowest"]] == [positions[n] for n in (3, -1, -2)]
 
 
+@pytest.mark.long
 def test_a_change_counts_only_when_it_stands_out_from_the_scatter(saved):
     before, current = read_saved(saved), json.loads(saved.read_text())
     costs, random = current["results"][0]["costs"], np.random.default_rng(0)

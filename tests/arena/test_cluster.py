@@ -123,6 +123,7 @@ def test_a_run_follows_nodes_as_they_come_and_go_and_brings_its_files(cluster, t
     assert "device 0" not in (out / "run.log").read_text()
 
 
+@pytest.mark.long
 def test_a_resource_that_no_node_has_is_a_clear_error(cluster, tmp_path):
     (tmp_path / "c.yaml").write_text("bots: [sharp, {use: basic, resources: {TPU: 1}}]")
     arguments, environment = (
@@ -134,6 +135,7 @@ def test_a_resource_that_no_node_has_is_a_clear_error(cluster, tmp_path):
     assert not list(tmp_path.glob("runs/*"))
 
 
+@pytest.mark.long
 def test_a_wrong_token_is_a_clear_error(cluster, tmp_path):
     (tmp_path / "c.yaml").write_text("bots: [sharp, basic]")
     environment = os.environ | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "0" * 64}

@@ -38,7 +38,7 @@ def check_resumes(path, digest):
     ("backend", "number"),
     [
         ("local", signal.SIGINT),
-        ("local", signal.SIGTERM),
+        pytest.param("local", signal.SIGTERM, marks=pytest.mark.long),
         pytest.param("ray", signal.SIGINT, marks=pytest.mark.long),
     ],
 )

@@ -146,6 +146,7 @@ def width(estimate):
     return estimate["high"] - estimate["low"]
 
 
+@pytest.mark.long
 def test_luck_measured_later_is_the_same_and_is_measured_once(run, tmp_path):
     later = play(tmp_path, **CONFIG)
     assert "luck" not in later.ratings and "luck" not in later.manifest["config"]

@@ -66,6 +66,7 @@ def test_memory_threads_and_children_are_charged_to_their_own_bot(folder):
     assert (folder / "watchers").read_text() == "++"  # the trial, and one process throughout
 
 
+@pytest.mark.long
 def test_a_large_sweep_takes_turns_in_few_processes_and_shares_none(folder):
     run = gauntlet(folder, bot("Global", sweep={"number": list(range(40))}), "sharp", games=4)
     assert len(run.games) == 160 and set(run.ratings["faults"].values()) == {0}

@@ -148,6 +148,7 @@ def test_the_shipped_files_record_the_documented_command(name):
     assert (fields["games"], fields["seed"]) == (DEFAULT_GAMES, 1)
 
 
+@pytest.mark.long
 def test_an_evaluation_is_the_same_from_any_workers_and_champion_plays_by_it(tmp_path, monkeypatch):
     monkeypatch.setattr(course, "_PARCEL", 8)
     train(

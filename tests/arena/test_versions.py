@@ -14,6 +14,7 @@ from arena.ratings import Results
 from arena.store import StoredRun
 from arena.studies import verify_run
 from engine.leave_file import SHIPPED
+from tests.arena import small_runs
 from tests.support import DATA, LOCAL, cli, cli_json, hashes, play, shards
 
 BOT = """
@@ -177,7 +178,7 @@ def test_a_kept_bot_plays_as_it_was_and_reading_a_run_executes_nothing(tmp_path)
     shutil.rmtree("mine")
     Path("ran").unlink()
     for command in ("rate", "verify", "report", "replay"):
-        cli(command, "runs/first")
+        assert small_runs.cli(command, "runs/first").exit_code == 0
     assert list(arena.open_run("runs/first").positions()) and not Path("ran").exists()
     second = play({"games": 4, "bots": ["runs/first:Mine", "sharp"]} | LOCAL, "runs/second")
     assert second.digest == first.digest and Path("ran").exists()

@@ -49,7 +49,9 @@ def lead_over_keeper(bot, game):
     return (own[seat] - own[1 - seat]) - (plain[seat] - plain[1 - seat])
 
 
-@pytest.mark.parametrize(("budget", "deals"), [(0, 1000), (1500, 120)])
+@pytest.mark.parametrize(
+    ("budget", "deals"), [(0, 1000), pytest.param(1500, 120, marks=pytest.mark.long)]
+)
 def test_gains_on_keeper_late_in_the_game(budget, deals):
     gains = [lead_over_keeper(Champion(budget), when_the_bag_holds(4, n)) for n in range(deals)]
     assert fmean(gains) > 3 * stdev(gains) / deals**0.5

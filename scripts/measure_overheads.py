@@ -67,9 +67,9 @@ def backends() -> None:
         print(f"{name}: {np.median(found):.2f}, from {found.min():.2f} to {found.max():.2f}")
 
 
-def keeper() -> None:
-    """Keeper's games a second over Sharp's, in self-play through the referee."""
-    jobs = [job_for(MATCH | {"format": "self_play", "bots": [b]})[0] for b in ("sharp", "keeper")]
+def speed_over(bot: object, base: object) -> float:
+    """One bot's games a second over another's, in self-play through the referee."""
+    jobs = [job_for(MATCH | {"format": "self_play", "bots": [b]})[0] for b in (base, bot)]
     referees = [referee_for(job) for job in jobs]
 
     def seconds(referee: Referee, first: int) -> float:
@@ -79,7 +79,13 @@ def keeper() -> None:
         )
 
     ratios = [seconds(referees[0], n) / seconds(referees[1], n) for n in range(0, 5000, 100)]
-    print(f"keeper over sharp: {statistics.median(ratios):.2f}")
+    return statistics.median(ratios)
+
+
+def keeper() -> None:
+    print(f"keeper over sharp: {speed_over('keeper', 'sharp'):.2f}")
+    static = {"use": "champion", "params": {"budget": 0}}
+    print(f"champion with budget 0 over keeper: {speed_over(static, 'keeper'):.2f}")
 
 
 def numpy() -> None:

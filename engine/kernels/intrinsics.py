@@ -31,6 +31,15 @@ def _bit_length(typing: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), emit
 
 
+def _rotated(typing: Any, bits: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.fshr.i64")
+        return builder.call(function, [arguments[0], *arguments])
+
+    return numba.int64(numba.int64, numba.int64), emit
+
+
 def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(array)(context, builder, arguments[0]).data
@@ -112,3 +121,4 @@ prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # start loading an 
 count_bits: Callable[[int], int] = intrinsic(_count_bits)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # its index; 64 for no bit
 bit_length: Callable[[int], int] = intrinsic(_bit_length)
+rotated: Callable[[int, int], int] = intrinsic(_rotated)  # to the right, by any number of places

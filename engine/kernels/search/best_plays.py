@@ -5,6 +5,9 @@ visited from the highest bound down, by buckets of one point. In a slot, each su
 is bounded again, and only then looked up by its key. The search stops when no bound reaches the
 k-th best play found. A bound that only equals it is still visited: ties are settled by the
 order of plays, never by the order of the search.
+
+A blank multiplies the words to try, and is seldom best spent on a short play. So those wait until
+the end, when most of them are out of reach.
 """
 
 from engine.kernels.intrinsics import count_bits, overlaps
@@ -23,10 +26,10 @@ from engine.kernels.layout import (
     Tables,
     array_of,
 )
-from engine.kernels.search.hands import queue_hands, try_hands
+from engine.kernels.search.hands import queue_hands, queue_put_off, try_hands
 from engine.kernels.search.slots import SLOT, SLOTS_PER_LINE, rebuild_line, score_bound
 from engine.kernels.search.subsets import FINE_LIMIT, MOST_BLANKS, TOP_MULTIPLIER, list_subsets
-from engine.kernels.search.workspace import BUCKETS, HAND, HAND_BATCH, WORK
+from engine.kernels.search.workspace import BUCKETS, DOUBT_BATCH, HAND, HAND_BATCH, WORK
 
 TOO_MANY_BLANKS = -1
 _UNFILLABLE = 0  # the bucket that is never visited
@@ -86,7 +89,7 @@ def find_best_plays(
 
     highest = _sort_slots(state, tables, work, slots)
     work.letters, work.found, work.threshold = state.letters, 0, _NO_THRESHOLD
-    work.fine_threshold = -FINE_LIMIT
+    work.fine_threshold, work.put_off_count = -FINE_LIMIT, 0
     for bucket in range(highest, _UNFILLABLE, -1):
         if bucket < _bucket(work.threshold // EQUITY_UNIT):
             break
@@ -94,8 +97,12 @@ def find_best_plays(
         while index != _NO_SLOT:
             slot, index = index, work.next_in_bucket[index]  # loaded before the branches below
             queue_hands(tables, work, hands, slots, slot)
-            if work.queued >= HAND_BATCH:
+            if work.queued >= HAND_BATCH or work.doubts >= DOUBT_BATCH:
                 try_hands(state, tables, work, hands, slots, plays)
     try_hands(state, tables, work, hands, slots, plays)
+    for place in range(work.put_off_count):
+        queue_put_off(tables, work, hands, slots, work.put_off[place])
+        if work.queued >= HAND_BATCH or place == work.put_off_count - 1:
+            try_hands(state, tables, work, hands, slots, plays)
     found: int = work.found
     return found

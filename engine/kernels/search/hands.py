@@ -3,6 +3,9 @@
 A **hand** is a subset of the rack that may fill a slot, with letters for its blanks. Hands are
 queued, then looked up a batch at a time, so that their cache misses overlap. The plays that they
 make are kept in order in `plays`. docs/search.md has a worked example.
+
+Through one tile or none, `fits` has already picked the subsets that spell a word. Through several,
+few do, so those hands are **doubts** until they have passed the filter.
 """
 
 from engine.kernels.intrinsics import count_bits, lowest_bit, overlaps, prefetch, reaches
@@ -16,11 +19,13 @@ from engine.kernels.layout import (
     PLAY_COLUMNS,
     SCORE,
     SPAN,
+    SUBSETS,
     Array,
     Record,
     Tables,
 )
 from engine.kernels.packing import place_code, tile_at, with_tile
+from engine.kernels.search.slots import THROUGH_SEVERAL
 from engine.kernels.search.subsets import (
     FINE,
     FINE_LIMIT,
@@ -38,6 +43,7 @@ from engine.kernels.words.lookup import (
     home,
     may_spell,
 )
+from engine.limits import RACK_SIZE
 
 
 @inlined
@@ -82,39 +88,65 @@ def _letters_for_blank(work: Record, slot: Record, subset: int) -> int:
 
 
 @inlined
-def _queue(work: Record, hand: Record, slot: int, subset: int, key: int) -> None:
+def _queue(tables: Tables, work: Record, hand: Record, slot: int, subset: int, key: int) -> None:
+    prefetch(tables.anagrams, home(tables.anagrams, key))
     hand.slot, hand.subset, hand.one, hand.other, hand.key = slot, subset, 0, 0, key
     work.queued += 1
 
 
 @inlined
+def _queue_doubts(tables: Tables, work: Record, slot: Record, index: int, family: int) -> None:
+    count = work.doubts
+    while family:
+        subset = MEMBER[slot.size, lowest_bit(family)]
+        family &= family - 1
+        key = slot.key + work.key[subset]
+        prefetch(tables.anagram_filter, home(tables.anagram_filter, key))
+        work.doubt_key[count], work.doubt_slot[count], work.doubt_subset[count] = key, index, subset
+        count += 1
+    work.doubts = count
+
+
+@inlined
 def queue_hands(tables: Tables, work: Record, hands: Array, slots: Array, index: int) -> None:
-    """Queue each promising subset, once for each choice of letters that its blanks can have."""
+    """Queue each promising subset. Those that spend a blank on less than a bingo are put off."""
     slot = slots[index]
     family = _promising_subsets(work, slot)
     with_blanks = family & MEETING[slot.size, work.blanks]
-    plain, waiting = family ^ with_blanks, with_blanks
-    while plain:
-        subset = MEMBER[slot.size, lowest_bit(plain)]
-        plain &= plain - 1
-        key = slot.key + work.key[subset]
-        prefetch(tables.anagram_filter, home(tables.anagram_filter, key))
-        _queue(work, hands[work.queued], index, subset, key)
+    plain = family ^ with_blanks
+    if slot.through == THROUGH_SEVERAL:
+        _queue_doubts(tables, work, slot, index, plain)
+    else:
+        while plain:
+            subset = MEMBER[slot.size, lowest_bit(plain)]
+            plain &= plain - 1
+            _queue(tables, work, hands[work.queued], index, subset, slot.key + work.key[subset])
+    if with_blanks and slot.size == RACK_SIZE:
+        _queue_blanks(tables, work, hands, slot, index, SUBSETS - 1)
+    elif with_blanks:
+        work.put_off[work.put_off_count] = index
+        work.put_off_count += 1
+
+
+@inlined
+def queue_put_off(tables: Tables, work: Record, hands: Array, slots: Array, index: int) -> None:
+    """Queue those of the subsets that were put off that are still promising."""
+    slot = slots[index]
+    family = waiting = _promising_subsets(work, slot) & MEETING[slot.size, work.blanks]
     while waiting:
         key = slot.key + work.key[MEMBER[slot.size, lowest_bit(waiting)]]
         waiting &= waiting - 1
         prefetch(tables.completions, home(tables.completions, key))
-    while with_blanks:
-        subset = MEMBER[slot.size, lowest_bit(with_blanks)]
-        with_blanks &= with_blanks - 1
-        _queue_blanks(tables, work, hands, slot, index, subset)
+    while family:
+        _queue_blanks(tables, work, hands, slot, index, MEMBER[slot.size, lowest_bit(family)])
+        family &= family - 1
 
 
 @inlined
 def _queue_blanks(
     tables: Tables, work: Record, hands: Array, slot: Record, index: int, subset: int
 ) -> None:
-    """With two blanks, try each letter for one and look up the other."""
+    """Queue a hand for each letter that works. Of two blanks, one is tried as every letter."""
     two, known = count_bits(subset & work.blanks) == 2, slot.key + work.key[subset]
     for other in range(1, 1 + work.letters * two):
         prefetch(tables.completions, home(tables.completions, known + LETTER_KEYS[other]))
@@ -126,8 +158,7 @@ def _queue_blanks(
         while letters:
             one, hand = lowest_bit(letters), hands[work.queued]
             letters &= letters - 1
-            _queue(work, hand, index, subset, key + LETTER_KEYS[one])
-            prefetch(tables.anagrams, home(tables.anagrams, hand.key))
+            _queue(tables, work, hand, index, subset, key + LETTER_KEYS[one])
             hand.one, hand.other = one, other
 
 
@@ -206,18 +237,16 @@ def _try_words(
 def try_hands(
     state: Record, tables: Tables, work: Record, hands: Array, slots: Array, plays: Array
 ) -> None:
-    """Empty the queue. Each loop starts the loads that the next one needs."""
-    passed = 0
-    for index in range(work.queued):
-        hands[passed] = hands[index]
-        passed += hands[index].one != 0 or may_spell(tables, hands[index].key)
-    for index in range(passed):
-        prefetch(tables.anagrams, home(tables.anagrams, hands[index].key))
-    for index in range(passed):
-        hand = hands[index]
+    """Empty the queues. Each loop starts the loads that the next one needs."""
+    for index in range(work.doubts):
+        key = work.doubt_key[index]
+        if may_spell(tables, key):
+            hand = hands[work.queued]
+            _queue(tables, work, hand, work.doubt_slot[index], work.doubt_subset[index], key)
+    for hand in hands[: work.queued]:
         group = tables.anagrams[anagram_index(tables.anagrams, hand.key)]
         hand.first, hand.count = group.first, group.count
         prefetch(tables.spellings, group.first)
-    for index in range(passed):
-        _try_words(state, tables, work, plays, slots[hands[index].slot], hands[index])
-    work.queued = 0
+    for hand in hands[: work.queued]:
+        _try_words(state, tables, work, plays, slots[hand.slot], hand)
+    work.queued = work.doubts = 0

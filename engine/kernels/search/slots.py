@@ -61,6 +61,11 @@ LINE_FIELDS = [
     ("run_shapes", "i8", SIDE),
     ("run_points", "i8", SIDE),
     ("run_length", "i8", SIDE),
+    # And at each empty square:
+    ("premium", "i4", SIDE),  # the word multiplier
+    ("letter_extra", "i4", SIDE),
+    ("cross_extra", "i4", SIDE),  # how often a new tile counts in its crossing word
+    ("cross_base", "i4", SIDE),  # what the rest of that word scores
 ]
 
 
@@ -93,6 +98,16 @@ def _read_runs(state: Record, tables: Tables, work: Record, line: int) -> None:
 
 
 @inlined
+def _read_squares(state: Record, work: Record, line: int) -> None:
+    for position in range(SIDE):
+        premium = work.premium[position] = word_multiplier(state, line, position)
+        crossing = premium * (state.cross_points[line, position] != NO_CROSS)
+        work.letter_extra[position] = state.letter_multiplier[line, position] - 1
+        work.cross_extra[position] = state.letter_multiplier[line, position] * crossing
+        work.cross_base[position] = state.cross_points[line, position] * crossing
+
+
+@inlined
 def _possible_ends(shapes: int, before: int, run_end: int) -> int:
     """A bit for each position that can follow a word with `before` letters ahead of this run."""
     after = (shapes >> (8 * min(before, 7))) & 0xFF
@@ -116,24 +131,23 @@ def _slots_from(state: Record, work: Record, slots: Array, line: int, start: int
             points += work.run_points[end]
             ends &= _possible_ends(work.run_shapes[end], end - start, end + length)
             end += length
-        extras = letter_extras * multiplier + cross_extras
-        slot = slots[top]
-        slot.key, slot.squares, slot.through = key, squares, through & 31
-        slot.line, slot.start, slot.length, slot.size = line, start, end - start, size
-        slot.base = points * multiplier + cross_points + state.bonus * (size == RACK_SIZE)
-        slot.multiplier, slot.top_extra = multiplier, top_extra
-        slot.other_extras = extras - top_extra
-        # One tile that makes a word each way counts across.
-        repeat = (line >= SIDE) & (size == 1) & (cross_extras != 0)
-        top += int((ends >> end) & (squares & anchors != 0) & ~repeat & 1)
+        if squares & anchors:
+            extras = letter_extras * multiplier + cross_extras
+            slot = slots[top]
+            slot.key, slot.squares, slot.through = key, squares, through & 31
+            slot.line, slot.start, slot.length, slot.size = line, start, end - start, size
+            slot.base = points * multiplier + cross_points + state.bonus * (size == RACK_SIZE)
+            slot.multiplier, slot.top_extra = multiplier, top_extra
+            slot.other_extras = extras - top_extra
+            # One tile that makes a word each way counts across.
+            repeat = (line >= SIDE) & (size == 1) & (cross_extras != 0)
+            top += int((ends >> end) & ~repeat & 1)
         if size == RACK_SIZE or work.allowed[line, end] == 0 or ends >> (end + 1) == 0:
             return top
 
-        premium = word_multiplier(state, line, end)
-        letter_extra = state.letter_multiplier[line, end] - 1
-        crossed = state.cross_points[line, end] != NO_CROSS
-        cross_extra = (letter_extra + 1) * premium * crossed
-        cross_points += state.cross_points[line, end] * premium * crossed
+        premium, letter_extra = work.premium[end], work.letter_extra[end]
+        cross_extra = work.cross_extra[end]
+        cross_points += work.cross_base[end]
         multiplier *= premium
         # A new word premium raises an earlier extra by that factor at most.
         top_extra = min(top_extra * premium, letter_extras * multiplier + cross_extras)
@@ -148,6 +162,7 @@ def _slots_from(state: Record, work: Record, slots: Array, line: int, start: int
 @kernel
 def rebuild_line(state: Record, tables: Tables, work: Record, slots: Array, line: int) -> None:
     _read_runs(state, tables, work, line)
+    _read_squares(state, work, line)
     occupied = state.occupied[line]
     near_anchor = state.anchors[line]
     for _ in range(RACK_SIZE - 1):

@@ -9,7 +9,7 @@ from engine.limits import MAX_LETTERS
 
 SLOT_CAPACITY = LINES * SLOTS_PER_LINE
 BUCKETS = 256
-HAND_BATCH = 24
+HAND_BATCH, DOUBT_BATCH = 20, 96
 
 HAND = np.dtype(
     [
@@ -30,6 +30,12 @@ WORK = np.dtype(
         *SUBSET_FIELDS,
         ("bucket_head", "i2", BUCKETS),
         ("next_in_bucket", "i2", SLOT_CAPACITY),
+        ("put_off", "i2", SLOT_CAPACITY),  # slots
+        ("put_off_count", "i8"),
+        ("doubt_key", "i8", DOUBT_BATCH + RANKS),
+        ("doubt_slot", "u2", DOUBT_BATCH + RANKS),
+        ("doubt_subset", "u1", DOUBT_BATCH + RANKS),
+        ("doubts", "i8"),
         ("letters", "i8"),  # in the alphabet
         ("queued", "i8"),  # hands
         ("found", "i8"),  # plays
@@ -39,7 +45,7 @@ WORK = np.dtype(
     ],
     align=True,
 )
-HAND_CAPACITY = HAND_BATCH + RANKS * MAX_LETTERS**2
+HAND_CAPACITY = HAND_BATCH + DOUBT_BATCH + RANKS * MAX_LETTERS**2
 
 
 Workspace = tuple[Array, Array, Array]

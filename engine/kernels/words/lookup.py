@@ -1,25 +1,28 @@
 """Finding words by their letters, in any order.
 
 The **key** of some letters is the wrapped sum of a random number for each, so anagrams share a key
-and one more letter is one addition. Two open-addressed tables, each 2ⁿ long, hang on it:
+and one more letter is one addition. Two tables, each 2ⁿ long, hang on it:
 
-- `anagrams` leads to the spellings of all words with these letters. A small bit filter in front
-  of it answers most misses from the processor's cache.
+- `anagrams` is open-addressed, and leads to the spellings of all words with these letters. A small
+  bit filter in front of it answers most misses from the processor's cache.
 - `completions` gives the letters that would make a word of these letters, and bit 0 if they make
-  one already. An entry is the top of the key with that set in its low bits. Keys whose tops agree
-  share an entry, so the set can be too large but never too small, and callers confirm it.
+  one already. It is a Bloom filter that is asked about every letter at once: a key's set is ORed
+  into four integers of one block, rotated differently in each, and is read back as what all four
+  have. So it can be too large but never too small, and callers confirm it.
 """
 
 from hashlib import sha256
 
 import numpy as np
 
+from engine.kernels.intrinsics import rotated
 from engine.kernels.jit import inlined
 from engine.kernels.layout import ANY_LETTER, LETTER, Array, Tables
 
-TAG_MASK = ~(ANY_LETTER | 1)
+BLOCK = 4
 _HOME_SHIFT = 4  # a doubled letter clears a sum's lowest bit
 _FILTER_SHIFT = 30
+_ROTATION_SHIFT = 40
 
 LETTER_KEYS = np.array(
     [
@@ -58,16 +61,24 @@ def anagram_index(anagrams: Array, key: int) -> int:
 
 
 @inlined
-def completion_index(completions: Array, key: int) -> int:
-    index = home(completions, key)
-    while (completions[index] ^ key) & TAG_MASK != 0 and completions[index] != 0:
-        index = (index + 1) & (len(completions) - 1)
-    return index
+def _share(completions: Array, key: int, part: int) -> tuple[int, int]:
+    """Where one of a key's four integers is, and by how much its set is rotated there."""
+    return (home(completions, key) & -BLOCK) + part, key >> (_ROTATION_SHIFT + 6 * part)
+
+
+@inlined
+def add_completion(tables: Tables, key: int, letter: int) -> None:
+    for part in range(BLOCK):
+        index, rotation = _share(tables.completions, key, part)
+        tables.completions[index] |= rotated(1 << letter, -rotation)
 
 
 @inlined
 def completions_of(tables: Tables, key: int) -> int:
-    found: int = tables.completions[completion_index(tables.completions, key)] & ~TAG_MASK
+    found = ANY_LETTER | 1
+    for part in range(BLOCK):
+        index, rotation = _share(tables.completions, key, part)
+        found &= rotated(tables.completions[index], rotation)
     return found
 
 

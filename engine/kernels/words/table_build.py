@@ -23,10 +23,10 @@ from engine.kernels.layout import (
 from engine.kernels.packing import folded, scramble
 from engine.kernels.words.dawg import ENDS_WORD, ROOT
 from engine.kernels.words.lookup import (
+    BLOCK,
     LETTER_KEYS,
-    TAG_MASK,
+    add_completion,
     anagram_index,
-    completion_index,
     filter_bits,
     home,
     may_spell,
@@ -34,6 +34,7 @@ from engine.kernels.words.lookup import (
 from engine.limits import MAX_LETTERS, MAX_SIDE
 
 _MAX_LOAD = 0.65
+_LETTERS_A_BLOCK = 20  # so that about one lookup in ten names a wrong letter
 
 
 @kernel
@@ -123,25 +124,17 @@ def _index_words(letters: Array, starts: Array, keys: Array, order: Array, table
             group.key, group.first = key, written
             tables.anagram_filter[home(tables.anagram_filter, key)] |= filter_bits(key)
         group.count += 1
-        tables.completions[completion_index(tables.completions, key)] |= (key & TAG_MASK) | 1
-        for index in range(starts[word], starts[word + 1]):
-            letter = letters[index]
+        add_completion(tables, key, 0)
+        for letter in letters[starts[word] : starts[word + 1]]:
             tables.spellings[written] = letter
             written += 1
-            rest = key - LETTER_KEYS[letter]
-            place = completion_index(tables.completions, rest)
-            tables.completions[place] |= (rest & TAG_MASK) | (1 << letter)
+            add_completion(tables, key - LETTER_KEYS[letter], letter)
     for word in order:
         _note_contexts(tables, letters, starts[word], starts[word + 1])
 
 
 def _capacity(entries: int) -> int:
     return 1 << int(entries / _MAX_LOAD + 1).bit_length()
-
-
-def _distinct(keys: Array) -> int:
-    keys.sort()
-    return 1 + int(np.count_nonzero(keys[1:] != keys[:-1]))
 
 
 def build_tables(content: bytes) -> Tables:
@@ -160,14 +153,14 @@ def build_tables(content: bytes) -> Tables:
     size = _build_dawg(letters, starts, dawg, register, drafts)
 
     keys = np.add.reduceat(LETTER_KEYS[letters], starts[:-1])
-    groups = _capacity(_distinct(keys.copy()))
-    less_one = _distinct(np.concatenate([keys, np.repeat(keys, lengths) - LETTER_KEYS[letters]]))
+    groups = _capacity(len(np.unique(keys)))
     tables = Tables(
         dawg=dawg[:size].copy(),
         anagrams=np.zeros(groups, ANAGRAMS),
         anagram_filter=np.zeros(max(1, groups // 4), np.int64),
-        completions=np.zeros(_capacity(less_one), np.int64),
+        completions=np.zeros(BLOCK * _capacity(len(letters) // _LETTERS_A_BLOCK), np.int64),
         spellings=np.zeros(len(letters), np.int8),
     )
-    _index_words(letters, starts, keys, np.argsort(keys, kind="stable"), tables)
+    # Short words are looked up most. Going first, they get their home entries and stay together.
+    _index_words(letters, starts, keys, np.lexsort((keys, lengths)), tables)
     return tables

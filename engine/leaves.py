@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from typing import TypeAlias, cast
 
@@ -74,7 +74,7 @@ class Leaves:
         self._table = np.zeros((room << len(keys).bit_length(), 2), np.int64)
         return fill_groups(self._table, keys, units)
 
-    @property
+    @cached_property
     def _arrays(self) -> LeaveTable:
         return LeaveTable(self._table, self._longest, self._balance)
 

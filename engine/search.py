@@ -1,7 +1,8 @@
 """The Python edge of the two move generators: their working memory, and the order of plays.
 
 The working memory is shared by every position in the process. That is safe between threads,
-because a kernel holds the interpreter lock and writes its plays to an array of the caller's.
+because a kernel holds the interpreter lock and returns its plays, or writes them to an array of the
+caller's.
 """
 
 from operator import index
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
+from engine.kernels.ahead.choosing import LeaveTable, Searcher, best_play, new_searcher
 from engine.kernels.layout import (
     CODE,
     EQUITY,
@@ -19,9 +21,9 @@ from engine.kernels.layout import (
     SUBSETS,
     Array,
 )
-from engine.kernels.search import all_plays, best_plays, workspace
-from engine.kernels.search.workspace import Workspace
-from engine.leaves import LeaveValues, subset_values
+from engine.kernels.search import all_plays
+from engine.kernels.search.best_plays import TOO_MANY_BLANKS, find_best_plays
+from engine.leaves import Leaves, LeaveValues, subset_values
 from engine.lexicon import Lexicon
 from engine.move import Move
 from engine.plays import Plays
@@ -30,9 +32,9 @@ from engine.state import racks_of
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 
 _NO_LEAVES = np.zeros(SUBSETS, np.int64)
-_WORKSPACE = workspace.new_workspace()
+_NO_TABLE = LeaveTable(np.zeros((0, 2), np.int64), 0, np.zeros((0, 0), np.int64))
+_SEARCHER = new_searcher()
 _SCRATCH = np.zeros(1, all_plays.SCRATCH)
-_find_best_plays = best_plays.find_best_plays
 
 
 class _Room:
@@ -69,21 +71,22 @@ def top_plays(
     seat: int,
     k: int,
     leaves: LeaveValues | None,
-    memory: Workspace = _WORKSPACE,
+    searcher: Searcher = _SEARCHER,
 ) -> list[Move]:
-    if index(k) < 1:
+    if index(k) == 1 and (leaves is None or isinstance(leaves, Leaves)):  # by far the commonest
+        table = _NO_TABLE if leaves is None else leaves._arrays
+        found, code, span, score, equity = best_play(state, words._tables, seat, table, searcher)
+        if found != TOO_MANY_BLANKS:
+            return [Move(code, span, score, equity, words.alphabet)] if found else []
+    if k < 1:
         if k < 0:
             raise InputError(f"cannot list the best {k} plays.")
         return []
     values = _NO_LEAVES if leaves is None else subset_values(leaves, state, seat, words.alphabet)
     if k <= BOUNDED_LIMIT:
         rows = np.empty((k, PLAY_COLUMNS), np.int64)
-        work, slots, hands = memory
-        found = _find_best_plays(state, words._tables, seat, values, work, slots, hands, rows)
-        if found != best_plays.TOO_MANY_BLANKS:
-            if k == 1:  # by far the commonest
-                ((code, span, score, equity),) = rows.tolist()
-                return [Move(code, span, score, equity, words.alphabet)] if found else []
+        found = find_best_plays(state, words._tables, seat, values, *searcher[:3], rows)
+        if found != TOO_MANY_BLANKS:
             return [Move(a, b, c, d, words.alphabet) for a, b, c, d in rows[:found].tolist()]
     return top_of_every_play(every_play(state, words, seat), k, values)
 

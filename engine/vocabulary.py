@@ -13,8 +13,8 @@ from engine.errors import InputError
 from engine.files import read_bytes
 from engine.files.word_list import MAX_MEGABYTES
 from engine.game import Game
+from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.layout import SCORE, STATE, Array
-from engine.kernels.search.workspace import new_workspace
 from engine.kernels.turns.board import force_play
 from engine.leaves import LeaveValues
 from engine.lexicon import Lexicon, read_words
@@ -34,7 +34,7 @@ class Vocabulary:
     def __init__(self, path: Path, lexicon: Lexicon) -> None:
         self.words, self.warnings = _shared(path, read_bytes(path, MAX_MEGABYTES), lexicon)
         self._tables = self.words._tables
-        self._memory = new_workspace()  # its own, or each seat would undo the other's slots
+        self._memory = new_searcher()  # its own, or each seat would undo the other's slots
         self._followed: Game | None = None
         self._turn = 0
 

@@ -108,8 +108,8 @@ def test_the_worked_example_in_the_docs():
     assert repr(position.top(1)) == "[<Move G8 .DZ +15>]" and position.parse("8D DUCAT").score == 10
     (slot,) = [
         s
-        for s in search._WORKSPACE[1][8 * SLOTS_PER_LINE :][
-            : search._WORKSPACE[0]["slot_counts"][0, 8]
+        for s in search._SEARCHER.slots[8 * SLOTS_PER_LINE :][
+            : search._SEARCHER.works["slot_counts"][0, 8]
         ]
         if (s["start"], s["length"]) == (4, 5)
     ]

@@ -115,6 +115,19 @@ def search(states: Array, tables: Tables, seat: int, searcher: Searcher, plays: 
     )
 
 
+@entry(STATES, TABLES, INT, LEAVES, SEARCHER)
+def best_play(
+    states: Array, tables: Tables, seat: int, leaves: LeaveTable, searcher: Searcher
+) -> tuple[int, int, int, int, int]:
+    """What `search` returns for one play, and that play's columns. `leaves` may have no rows."""
+    if len(leaves.groups):
+        value_rack(states, seat, leaves, searcher.values)
+    else:
+        searcher.values[:] = 0
+    found, row = search(states, tables, seat, searcher, searcher.row), searcher.row[0]
+    return found, row[CODE], row[SPAN], row[SCORE], row[EQUITY]
+
+
 @kernel
 def borrow_lines(state: Record, source: Searcher, target: Searcher) -> None:
     """Copy the slots that the source has for this board, which is quicker than building them."""

@@ -48,8 +48,5 @@ WORK = np.dtype(
 HAND_CAPACITY = HAND_BATCH + DOUBT_BATCH + RANKS * MAX_LETTERS**2
 
 
-Workspace = tuple[Array, Array, Array]
-
-
-def new_workspace() -> Workspace:
+def new_workspace() -> tuple[Array, Array, Array]:
     return np.zeros(1, WORK), np.zeros(SLOT_CAPACITY, SLOT), np.zeros(HAND_CAPACITY, HAND)

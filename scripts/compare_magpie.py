@@ -7,9 +7,10 @@ the lexicon named by --lexicon, with a word map. Against Sharp, that lexicon's l
 so that both sides take the highest score. Against Keeper they are MAGPIE's own, with a rack table
 (`convert klvwmp2rit`).
 
-Arena plays through its ordinary bot API and writes its full log, all on that
-one core. Start-up is excluded on both sides: a run of two games is subtracted from MAGPIE's time,
-and Arena's clock runs from its worker being ready until the last shard is on disk.
+Arena plays through its ordinary bot API and writes its full log, all on that one core. Its clock
+runs from its worker being ready until the last shard is on disk. MAGPIE is charged only its user
+CPU time, less that of a run of two games: reading the rack table takes the system anything from
+1 to 12 s, which no subtraction would remove.
 
 Both games of a pair are played, but the second may find caches warm. So Arena is also timed with
 each deal played once, as MAGPIE plays them.
@@ -20,7 +21,6 @@ import os
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import arena
@@ -30,11 +30,11 @@ def magpie_seconds(folder: Path, lexicon: str, bot: str, games: int, seed: int) 
     command = ["bin/magpie", "autoplay", "games", str(games), "-lex", lexicon, "-seed", str(seed)]
     command += ["-threads", "1", "-wmp", "true", "-savesettings", "false"]
     command += ["-rit", "true"] * (bot == "keeper")
-    started = time.perf_counter()
+    started = os.times().children_user
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     if f"Games Played: {games}\n" not in done.stdout:
         raise SystemExit(f"MAGPIE did not play {games} games:\n{done.stdout}{done.stderr}")
-    return time.perf_counter() - started
+    return os.times().children_user - started
 
 
 def arena_speed(bot: str, games: int, seed: int, paired: bool) -> float:

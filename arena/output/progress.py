@@ -18,6 +18,7 @@ _FORMAT = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} games, {rate_noinv_fmt}, {r
 _SPRT_FORMAT = "{desc}  {n:,} games, {rate_noinv_fmt}, at most {remaining} left"
 _LINE_SECONDS = (10, 600)  # between lines: a quarter of the time so far, within these
 _LEADERS = 5
+_REMARK_GAMES = 100_000  # a remark may read the whole run, while the workers wait
 
 
 class _Lines:
@@ -46,7 +47,8 @@ class _Lines:
         pace = f"{speed((self._done - self._before) / seconds)} a second"
         if self._sequence:
             return f"{self._done:,} games, {pace}. {sprt_gauge(self._sequence.test)}"
-        return f"{self._done:,} of {self._total:,} games, {pace}. {self._remark()}".rstrip()
+        remark = self._remark() if self._done <= _REMARK_GAMES else ""
+        return f"{self._done:,} of {self._total:,} games, {pace}. {remark}".rstrip()
 
 
 def elo_so_far(standings: Standings) -> str:
@@ -62,7 +64,7 @@ def progress_bar(
     sequence: SequentialTest | None = None,
     remark: Callable[[], str] = str,
 ) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each count of new games. `remark` ends each line."""
+    """Yields a function to call with each count of new games. `remark` ends the early lines."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield _Lines(done, total, sequence, remark).advance
         return

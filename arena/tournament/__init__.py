@@ -3,13 +3,13 @@
 from engine import deferred
 
 if not deferred(globals()):
-    from arena.tournament.catching_up import catch_up, results_of
+    from arena.tournament.catching_up import catch_up
     from arena.tournament.checking import checked
     from arena.tournament.errands import Parcel, parcels_of, run_errands
     from arena.tournament.growth import in_project, stored_config
     from arena.tournament.playing import Manner, play_held, play_run, prepare
     from arena.tournament.pool import Pool
-    from arena.tournament.public import Run, open_run, rate, resume, run
+    from arena.tournament.public import Run, open_run, rate, results_of, resume, run
     from arena.tournament.run_log import RunLog
     from arena.tournament.stopping import (
         HopelessBot,

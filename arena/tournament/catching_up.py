@@ -10,20 +10,12 @@ import pyarrow as pa
 from arena.backends import Workers
 from arena.output import progress_bar
 from arena.plan import Place
-from arena.ratings import Results, wants_luck
 from arena.runner import Job
 from arena.store import StoredRun, write_luck
 from arena.tournament.errands import Parcel, parcels_of, run_errands
 from engine import InputError
 
 _PARCEL = 16  # games to a ticket
-
-
-def results_of(runs: Sequence[StoredRun], anchor: str | None = None, luck: bool = False) -> Results:
-    """`Results.of`, once this machine has measured any luck that they need."""
-    if wants_luck(runs, luck):
-        catch_up(runs)
-    return Results.of(runs, anchor, luck)
 
 
 def catch_up(runs: Sequence[StoredRun]) -> None:

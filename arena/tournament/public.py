@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ import pyarrow as pa
 from arena import output
 from arena.output import results_json
 from arena.plan import ConfigSource, load_config
-from arena.ratings import Results, digest
+from arena.ratings import Results, digest, wants_luck
 from arena.store import StoredRun, open_runs
 from arena.tournament.growth import stored_config
 from engine import InputError, Lexicon, Rules
@@ -126,6 +126,15 @@ def open_run(path: PathLike) -> Run:
     return Run(path)
 
 
+def results_of(runs: Sequence[StoredRun], anchor: str | None = None, luck: bool = False) -> Results:
+    """`Results.of`, once this machine has measured any luck that they need."""
+    if wants_luck(runs, luck):
+        from arena.tournament.catching_up import catch_up  # loads the engine
+
+        catch_up(runs)
+    return Results.of(runs, anchor, luck)
+
+
 def rate(
     *runs: PathLike | Run | Iterable[PathLike | Run],
     anchor: str | None = None,
@@ -133,8 +142,6 @@ def rate(
     luck: bool = False,
 ) -> dict[str, Any]:
     """What `arena rate --json` prints for these runs or folders, given one by one or as a list."""
-    from arena.tournament.catching_up import results_of
-
     listed = [[each] if isinstance(each, str | os.PathLike | Run) else each for each in runs]
     given = [each._stored if isinstance(each, Run) else Path(each) for each in chain(*listed)]  # noqa: SLF001
     if not given:

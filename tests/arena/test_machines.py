@@ -189,6 +189,21 @@ def test_progress_lines_where_there_is_no_terminal(tmp_path, monkeypatch, caplog
     assert re.search(shown, caplog.text)
 
 
+def test_a_large_run_is_not_rated_for_a_progress_line(monkeypatch, caplog):
+    monkeypatch.setattr(progress, "_LINE_SECONDS", (0, 0))
+    monkeypatch.setattr(logging.getLogger("arena"), "propagate", True)
+    with progress.progress_bar(99_998, 10**6, remark=lambda: "Rated.") as advance:
+        for games in (0, 1, 1, 1):  # the first starts the clock
+            advance(games)
+    assert [line.endswith("Rated.") for line in caplog.messages] == [True, True, False]
+
+
+def test_rating_a_run_loads_no_kernels(tmp_path):
+    run = play(tmp_path, bots=["sharp", "basic"], games=4)
+    report = cli("rate", run.path, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "pyarrow" in report and "numba" not in report
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can hold a process to a core")
 def test_no_two_runners_claim_one_core():
     cores, team = os.sched_getaffinity(0), f"test-{os.getpid()}"

@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -107,6 +108,21 @@ def test_the_largest_scores_fit():
     assert here.top(1)[0].score == 2100 * 3**7 + 7 * 2100 * 3 + 1000
     mixed = Position.from_cgp(f"{'/'.join(rows)} ??AAABB/ 0/0 0", rules, words)
     assert_agreement([here, mixed], Random(0))
+
+
+def test_no_play_changes_when_the_filters_let_everything_through(monkeypatch):
+    words = Lexicon.load()
+    full = {name: np.full(8, -1) for name in ("completions", "anagram_filter")}
+    monkeypatch.setattr(words, "_tables", words._tables._replace(**full))
+    for record in RECORDS[1::25]:
+        here = Position.from_cgp(record["cgp"], record["rules"], words)
+        assert here._tables.completions is full["completions"]
+        assert len(here.plays()) == record["plays"]
+        board, spare = record["cgp"].split()[0], here.rules.counts["?"]
+        for blanks in range(spare - sum(map(str.islower, board)) + 1):
+            rack = ("?" * blanks + here.rack.replace("?", ""))[:7]
+            held = Position.from_cgp(f"{board} {rack}/ 0/0 0", here.rules, words)
+            assert listed(held.top(20)) == listed(held.plays()[:20])
 
 
 def test_a_word_list_with_nothing_short_enough_for_any_board():

@@ -34,7 +34,7 @@ from engine.kernels.words.lookup import (
 from engine.limits import MAX_LETTERS, MAX_SIDE
 
 _MAX_LOAD = 0.65
-_LETTERS_A_BLOCK = 20  # so that about one lookup in ten names a wrong letter
+_LETTERS_A_BLOCK = 20  # with ENABLE, one lookup in twenty then names a wrong letter
 
 
 @kernel

@@ -6,7 +6,6 @@ play, with weights for each size of the bag. Its chance is its share of exp(stan
 Floats here meet only the four operations and the square root, which round alike on every machine.
 """
 
-from math import sqrt
 
 import numpy as np
 
@@ -53,12 +52,6 @@ MODELS = array_of(MODEL)
 
 # What a seat holds is the value of its leave or, once the bag is empty, its number of tiles.
 SEAT = np.dtype([("score", "f8"), ("held", "f8"), ("standing", "f8")])
-
-
-@inlined
-def flattened(number: float) -> float:
-    """Itself near 0, and never beyond ±1."""
-    return number / sqrt(1 + number * number)
 
 
 @inlined

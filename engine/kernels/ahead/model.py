@@ -6,7 +6,6 @@ play, with weights for each size of the bag. Its chance is its share of exp(stan
 Floats here meet only the four operations and the square root, which round alike on every machine.
 """
 
-
 import numpy as np
 
 from engine.kernels.jit import inlined, kernel

@@ -85,7 +85,8 @@ def top_plays(
     values = _NO_LEAVES if leaves is None else subset_values(leaves, state, seat, words.alphabet)
     if k <= BOUNDED_LIMIT:
         rows = np.empty((k, PLAY_COLUMNS), np.int64)
-        found = find_best_plays(state, words._tables, seat, values, *searcher[:3], rows)
+        memory = searcher.works, searcher.slots, searcher.hands
+        found = find_best_plays(state, words._tables, seat, values, *memory, rows)
         if found != TOO_MANY_BLANKS:
             return [Move(a, b, c, d, words.alphabet) for a, b, c, d in rows[:found].tolist()]
     return top_of_every_play(every_play(state, words, seat), k, values)

@@ -3,7 +3,7 @@
 A seat's **standing** is a weighted sum of its score, what it holds and its place in the order of
 play, with weights for each size of the bag. Its chance is its share of exp(standing).
 
-Floats here meet only the four operations and the square root, which round alike on every machine.
+Floats here meet only the four operations, which round alike on every machine.
 """
 
 import numpy as np

@@ -45,9 +45,10 @@ class Keeper(Bot):
         plays = view.top(1, leaves)
         if plays and plays[0].score >= _SWAP_BELOW:
             return plays[0]
-        if swap := view.best_swap(leaves):
-            plays.append(swap)
-        return max(plays, key=lambda move: move.equity, default="-")
+        swap = view.best_swap(leaves)
+        if swap and (not plays or swap.equity > plays[0].equity):
+            return swap
+        return plays[0] if plays else "-"
 
     def _check(self, rules: Rules, lexicon: Lexicon) -> None:
         """Get the leave values ready, which may take a while or raise `InputError`."""

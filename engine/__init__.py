@@ -27,7 +27,7 @@ if not deferred(globals()):
     from engine.plays import Plays, packed_moves, passes, stored_moves
     from engine.position import Position
     from engine.record import GameRecord, RecordedTurn, read_gcg
-    from engine.refereed import RefereedGame, alphabet_of, notes_of, packed
+    from engine.refereed import RefereedGame, notes_of, packed
     from engine.rule_file import built_in_file
     from engine.rules import BUILT_IN, Rules, check_players, square_name
     from engine.simulation import Candidate, Estimate

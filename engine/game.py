@@ -19,7 +19,17 @@ from engine.limits import MAX_PLAYERS, RACK_SIZE
 from engine.move import Move
 from engine.notation import move_text
 from engine.position import LexiconSource, Position, RulesSource
-from engine.state import bag_size_of, clone, freeze, hash_to_int, new_state, pooled, thaw
+from engine.state import (
+    adjustments_of,
+    bag_size_of,
+    clone,
+    ending_of,
+    freeze,
+    hash_to_int,
+    new_state,
+    pooled,
+    thaw,
+)
 
 if TYPE_CHECKING:
     from engine.view import View
@@ -196,11 +206,11 @@ class Game(Position):
         if not self.over:
             return None
         scores = self.scores
-        ending = _ENDINGS[int(self._state["ending"][0])]
+        ending = _ENDINGS[ending_of(self._state)[0]]
         return Result(ending, scores, places(scores), self.racks, self._adjustments())
 
     def _adjustments(self) -> tuple[int, ...]:
-        return tuple(self._state["adjustments"][0, : self.players].tolist())
+        return adjustments_of(self._state)[: self.players]
 
     def _stream(self, seat: int) -> np.random.Generator:
         if seat not in self._streams:
@@ -217,7 +227,7 @@ def deal_to_others(position: Position, seed: int = 0) -> Game:
 
 def _deal(position: Position, wanted: list[int], seed: int) -> Game:
     state = clone(position._state)
-    pool, state["bag"] = pooled(state, []), 0
+    pool, state["bag"] = pooled(state), 0
     state["bag"][0, : len(pool)], state["bag_size"] = pool, len(pool)
     shuffle_and_deal(state, hash_to_int("sample", index(seed)), np.array(wanted, np.int64))
     return dealt(position, state, seed)

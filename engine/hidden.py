@@ -22,7 +22,7 @@ from engine.limits import MAX_PLAYERS
 from engine.notation import read_rack
 from engine.position import Position
 from engine.solving import Memory
-from engine.state import clone, hash_to_int, pooled
+from engine.state import clone, hash_to_int, unseen_by
 
 Racks: TypeAlias = Mapping[int, str | Mapping[str, float]]
 
@@ -76,7 +76,7 @@ class Hidden:
     def __init__(self, position: Position, seat: int, racks: Racks | None = None) -> None:
         self._seat, self._alphabet, state = seat, position._alphabet, position._state
         self.others = [other for other in range(position.players) if other != seat]
-        self.unseen = pooled(state, self.others)
+        self.unseen = unseen_by(state, seat)
         self.sizes = [len(_tiles(rack)) for rack in state["racks"][0].tolist()]
         self.state = clone(state)  # with all of them in the bag
         self.state["racks"][0, self.others] = self.state["bag"] = 0

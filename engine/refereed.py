@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from engine.alphabet import Alphabet
 from engine.game import Game, Result, places
 from engine.kernels.turns.bag import shuffle_and_deal
 from engine.lexicon import Lexicon
@@ -19,7 +18,6 @@ from engine.state import clone, hash_to_int
 from engine.view import View
 
 packed: Callable[[Move], tuple[int, int]] = attrgetter("_code", "_span")
-alphabet_of: Callable[[Move], Alphabet] = attrgetter("_alphabet")
 notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")
 _position = lru_cache(maxsize=1024)(Position.from_cgp)
 
@@ -51,6 +49,12 @@ class RefereedGame(Game):
         shuffle_and_deal(state, hash_to_int("bag", seed, deal), np.array(position._unknown()))
         Position.__init__(self, rules, lexicon, state, position.players)
         self._begin((seed, deal), 0)
+
+    def accept(self, answer: object) -> tuple[int, int] | None:
+        """If this is a legal `Move` as it stands, make it and return it `packed`."""
+        if type(answer) is not Move or answer._alphabet is not self._alphabet:
+            return None
+        return (answer._code, answer._span) if self._advance(answer._code, answer._span) else None
 
     @property
     def log(self) -> bytes:

@@ -136,6 +136,9 @@ class Rules:
         identity = [self.board, self.start, self._tiles, self.bonus, self.swap, self._ending]
         return sha256(json.dumps(identity).encode()).hexdigest()
 
+    def __hash__(self) -> int:
+        return hash(self.hash)  # a dataclass would go through every field, for every game dealt
+
     def __repr__(self) -> str:
         return f"<Rules {self.name}: {self.rows}x{self.columns}, {sum(self.counts.values())} tiles>"
 

@@ -1,20 +1,20 @@
 """Building the record that kernels work on, and reading it back."""
 
 import zlib
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from struct import Struct
 
 import numpy as np
 
-from engine.alphabet import TILE_SHIFTS, Alphabet, is_vowel, tiles_in
+from engine.alphabet import Alphabet, is_vowel, tiles_in
 from engine.kernels import layout
 from engine.kernels.layout import SIDE, Array
+from engine.kernels.turns.bag import pool_tiles
 from engine.kernels.turns.board import force_play
 from engine.lexicon import Lexicon
-from engine.limits import RACK_SIZE
+from engine.limits import MAX_TILES, RACK_SIZE
 from engine.notation import is_tile, square_texts
 from engine.rules import Rules, check_players
 
@@ -48,6 +48,7 @@ def _reader(field: str) -> Callable[[Array], tuple[int, ...]]:
 
 
 racks_of, scores_of, bag_size_of = map(_reader, ("racks", "scores", "bag_size"))
+adjustments_of, ending_of = map(_reader, ("adjustments", "ending"))
 
 
 def freeze(state: Array) -> bytes:
@@ -103,14 +104,18 @@ def fill_bag(state: Array, tiles: str, alphabet: Alphabet) -> None:
     state["bag_size"] = len(codes)
 
 
-def pooled(state: Array, seats: Iterable[int]) -> list[int]:
-    """The tiles of the bag and of these racks, sorted, so that their true order leaves no trace."""
-    tiles: list[int] = state["bag"][0, : bag_size_of(state)[0]].tolist()
-    for rack in map(racks_of(state).__getitem__, seats):
-        tiles += [tile for shift in TILE_SHIFTS if (tile := (rack >> shift) & layout.TILE_MASK)]
-    tiles.sort()
-    first_blank = bisect_left(tiles, layout.BLANK)
-    return tiles[first_blank:] + tiles[:first_blank]
+def pooled(state: Array, seats: int = 0) -> list[int]:
+    """The tiles of the bag, and of the racks that have a bit in `seats`.
+
+    They are sorted, so that their true order leaves no trace.
+    """
+    pool = np.empty(MAX_TILES, np.int8)
+    tiles: list[int] = pool[: pool_tiles(state, seats, pool)].tolist()
+    return tiles
+
+
+def unseen_by(state: Array, seat: int) -> list[int]:
+    return pooled(state, ~(1 << seat))
 
 
 def read_board(state: Array, rules: Rules) -> Array:

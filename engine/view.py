@@ -37,7 +37,7 @@ from engine.simulation import (
     usual_plies,
 )
 from engine.solving import MAX_POSITIONS, deadline_in
-from engine.state import pooled, racks_of
+from engine.state import bag_size_of, racks_of, unseen_by
 
 _EQUITY = attrgetter("move._equity")
 
@@ -119,7 +119,8 @@ class View:
     @property
     def bag_size(self) -> int:
         """How many tiles are in the bag."""
-        return self._game.bag_size
+        game = self._live if self._live._turn == self._turn else self._game  # spares a call
+        return bag_size_of(game._state)[0]
 
     @property
     def stalled(self) -> int:
@@ -130,10 +131,7 @@ class View:
     def unseen(self) -> str:
         """The tiles in the bag and on the other racks, together and sorted."""
         game = self._game
-        return "".join(map(game._alphabet._texts.__getitem__, pooled(game._state, self._others())))
-
-    def _others(self) -> list[int]:
-        return [seat for seat in range(self._live.players) if seat != self._seat]
+        return "".join(map(game._alphabet._texts.__getitem__, unseen_by(game._state, self._seat)))
 
     @property
     def history(self) -> tuple[Turn, ...]:

@@ -4,9 +4,10 @@ import os
 import random
 import signal
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from math import inf
 from time import perf_counter_ns
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ from arena.runner.sheet import (
 )
 from arena.system import contained
 from bots import Bot
-from engine import IllegalMove, Move, RefereedGame, View, alphabet_of, hash_to_int, notes_of, packed
+from engine import IllegalMove, Move, RefereedGame, View, hash_to_int, notes_of, packed
 
 MAX_REFUSALS = 3
 GIVEN_UP = -1  # in place of a seat
@@ -51,7 +52,8 @@ class GuestFault(Exception):
     """A built-in bot failed in the process of a user's bot, which may be that one's doing."""
 
 
-class Seat(NamedTuple):
+@dataclass(slots=True)
+class Seat:
     choose: Callable[[View], Any]
     view: Callable[..., View]
     limit_ns: float
@@ -204,9 +206,9 @@ class Referee:
         False means that the game was given up while another process had the turn.
         """
         cells, clock, check, seats = self.sheet.cells, self.clock, self.job.check, self._seats
-        row, alphabet = FIRST_ROW + ROW_CELLS * game.turn, game.rules.alphabet
+        row = FIRST_ROW + ROW_CELLS * game.turn
         while (number := game.next_seat) >= 0:
-            if not (seat := seats[number]):
+            if (seat := seats[number]) is None:
                 if not self._relay(number) or cells[SERIAL] != self._serial:
                     return False
                 for _ in range(cells[TURNS] - game.turn):
@@ -215,7 +217,7 @@ class Referee:
                 continue
             if check:
                 self._cross_check(game)
-            choose, view_of, limit, _, _ = seat
+            choose, view_of, limit = seat.choose, seat.view, seat.limit_ns
             started = perf_counter_ns()
             if started > clock.next_sample:
                 started = clock.sample()
@@ -226,8 +228,7 @@ class Referee:
             except Garbled as garbled:
                 move = garbled
             taken = perf_counter_ns() - started
-            is_move = type(move) is Move and alphabet_of(move) is alphabet
-            if taken > limit or not is_move or not game.advance(*(made := packed(move))):
+            if taken > limit or (made := game.accept(move)) is None:
                 made, taken = self._settle(game, view, seat, move, started, taken)
             if notes := notes_of(view):
                 self.sheet.remark(cells[TURNS], NOTES, notes_json(notes))

@@ -9,8 +9,8 @@ seats 2 and 3 outward from a mark between them.
 import numpy as np
 
 from engine.kernels.jit import entry, inlined, kernel
-from engine.kernels.layout import INT, INTS, STATES, Array, Record
-from engine.kernels.packing import GOLDEN_GAMMA, add_to_rack, scramble
+from engine.kernels.layout import BYTES, INT, INTS, LETTER, STATES, Array, Record
+from engine.kernels.packing import GOLDEN_GAMMA, add_to_rack, scramble, tile_at, tile_count
 
 
 @inlined
@@ -59,3 +59,25 @@ def shuffle_and_deal(states: Array, seed: int, wanted: Array) -> None:
     state.bag_middle = state.bag_size // (3 if state.players == 3 else 2)
     for seat in range(state.players):
         draw(state, seat, wanted[seat])
+
+
+@inlined
+def _sort_in(pool: Array, count: int, tile: int) -> int:
+    place = count
+    while place and pool[place - 1] & LETTER > tile & LETTER:
+        pool[place] = pool[place - 1]
+        place -= 1
+    pool[place] = tile
+    return count + 1
+
+
+@entry(STATES, INT, BYTES)
+def pool_tiles(states: Array, seats: int, pool: Array) -> int:
+    """Sort the bag and the racks that have a bit in `seats` into one pool, and return its size."""
+    state, count = states[0], 0
+    for index in range(state.bag_size):
+        count = _sort_in(pool, count, state.bag[index])
+    for seat in range(state.players):
+        for index in range(tile_count(state.racks[seat]) * ((seats >> seat) & 1)):
+            count = _sort_in(pool, count, tile_at(state.racks[seat], index))
+    return count

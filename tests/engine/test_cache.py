@@ -89,7 +89,7 @@ def test_damaged_machine_code(cache):
         return done.returncode, "Compiling" in done.stderr
 
     assert load_kernel() == (0, True)
-    (path,) = cache.glob("kernels/**/*.nbc")
+    (path,) = cache.glob("kernels/**/*.shuffle_and_deal-*.nbc")
     damage(path, "cut short")
     assert load_kernel() == (0, True)
 

@@ -237,5 +237,5 @@ def dealt(position: Position, state: Array, seed: int) -> Game:
     """A game that begins in this state, which is the position's with every tile in a place."""
     game = Game.__new__(Game)
     Position.__init__(game, position.rules, position.lexicon, state, position.players)
-    game._begin((seed, 0), position.mover if state["ending"][0] == layout.PLAYING else GAME_OVER)
+    game._begin((seed, 0), position.mover if ending_of(state)[0] == layout.PLAYING else GAME_OVER)
     return game

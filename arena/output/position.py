@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.output.terminal import aligned
 from engine import Move, Position, kept_after
 from engine.notation import legend
 
@@ -56,11 +57,11 @@ class Analysis(NamedTuple):
         else:
             hint = "" if self.top else " (--top K shows more)"
             yield f"The best {len(shown):,} of {len(plays):,} plays{hint}:"
-        width = max(len(str(move)) for move in shown)
-        yield f"  score  {'move':{width}}  {'keeps':6}  words"
+        rows = [("  score", "move", "keeps", "words")]
         for move in shown:
             kept, words = kept_after(move, self.position.rack), " ".join(self.position.words(move))
-            yield f"{move.score:7}  {move!s:{width}}  {kept:6}  {words}"
+            rows.append((str(move.score), str(move), kept, words))
+        yield from aligned(rows, "><<<")
 
 
 def _scored(move: Move) -> dict[str, Any]:
@@ -82,5 +83,8 @@ def _endgame(solution: Solution) -> Iterator[str]:
             f"The mover gains about {solution.gain:+} "
             f"(not exact, {searched}; a larger --budget may settle it):"
         )
-    for turn, move in enumerate(solution.line):
-        yield f"  seat {turn % 2} {move.score:5}  {'pass' if move.kind == 'pass' else move}"
+    rows = (
+        (f"  seat {turn % 2}", str(move.score), "pass" if move.kind == "pass" else str(move))
+        for turn, move in enumerate(solution.line)
+    )
+    yield from aligned(rows, "<><")

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 
+from arena.output.terminal import aligned
 from engine import Rules, bare, square_name
-from engine.notation import draw_board, legend, text_width
+from engine.notation import draw_board, legend
 
 
 def rules_summary(rules: Rules) -> str:
@@ -29,19 +30,14 @@ def _seats(rules: Rules) -> str:
     return " to ".join(map(str, dict.fromkeys(rules.players)))
 
 
-def _tile_table(rules: Rules) -> Iterator[str]:
+def _tile_table(rules: Rules) -> list[str]:
     tiles = [tile for tile in (*rules.alphabet, "?") if rules.counts[tile]]
-    rows = {
-        "tile": list(map(bare, tiles)),
-        "count": [str(rules.counts[tile]) for tile in tiles],
-        "value": [str(rules.values[tile]) for tile in tiles],
-    }
-    widths = [max(2, *map(text_width, column)) for column in zip(*rows.values(), strict=True)]
-    for label, cells in rows.items():
-        yield f"{label:5} " + " ".join(
-            " " * (width - text_width(cell)) + cell
-            for cell, width in zip(cells, widths, strict=True)
-        )
+    rows = (
+        ["tile", *map(bare, tiles)],
+        ["count", *(f"{rules.counts[tile]:2}" for tile in tiles)],
+        ["value", *(f"{rules.values[tile]:2}" for tile in tiles)],
+    )
+    return aligned(rows, "<" + ">" * len(tiles), gap=1)
 
 
 def _facts(rules: Rules) -> Iterator[str]:

@@ -1,12 +1,18 @@
 """Notes and tables for a terminal. Nothing here cuts a cell short or reads it as markup."""
 
-from collections.abc import Iterator, Sequence
+import io
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
+
+from arena.system import printable
 
 
 class Column(NamedTuple):
@@ -14,23 +20,28 @@ class Column(NamedTuple):
     cells: Sequence[str]
     left: bool = False
 
-    @property
-    def width(self) -> int:
-        return max(cell_len(text) for text in (self.heading, *self.cells))
+
+def aligned(rows: Iterable[Sequence[str]], alignments: str, gap: int = 2) -> list[str]:
+    """A line for each row, with `<` or `>` for each column."""
+    grid = Table.grid(padding=(0, gap, 0, 0))
+    for alignment in alignments:
+        grid.add_column(justify="left" if alignment == "<" else "right", no_wrap=True)
+    # Each column is one tall cell, which rich lays out several times as fast as many short ones.
+    columns = ([cell.replace("\n", " ") for cell in cells] for cells in zip(*rows, strict=True))
+    grid.add_row(*(Text(printable("\n".join(cells))) for cells in columns))
+    lines = Console(file=io.StringIO(), width=sys.maxsize).render_lines(grid, pad=False)
+    return ["".join(piece.text for piece in line).rstrip() for line in lines]
 
 
 def print_note(console: Console, text: str, style: str = "") -> None:
     """Wrap at spaces only, so that a name longer than the line stays whole."""
-    lines = [""]
-    for word in text.split(" "):
-        if lines[-1] and cell_len(f"{lines[-1]} {word}") > console.width:
-            lines.append("")
-        lines[-1] += f" {word}" if lines[-1] else word
-    console.print(Text("\n".join(lines), style), soft_wrap=True)
+    text = textwrap.fill(text, console.width, break_long_words=False, break_on_hyphens=False)
+    console.print(Text(text, style), soft_wrap=True)
 
 
 def fits(console: Console, columns: list[Column], gap: int = 2) -> bool:
-    return sum(column.width + gap for column in columns) - gap <= console.width
+    widths = (max(map(cell_len, (column.heading, *column.cells))) for column in columns)
+    return sum(width + gap for width in widths) - gap <= console.width
 
 
 def print_table(console: Console, keys: list[Column], sections: list[list[Column]]) -> None:
@@ -44,25 +55,8 @@ def print_table(console: Console, keys: list[Column], sections: list[list[Column
         else:
             tables.append(keys + section)
     for index, columns in enumerate(tables):
-        if index:
-            console.print()
-        padded = [
-            [_pad(text, width, column.left) for text in (column.heading, *column.cells)]
-            for column, width in ((column, column.width) for column in columns)
-        ]
-        gap = "  " if fits(console, columns, 2) else " "
-        heading, *rows = (gap.join(cells).rstrip() for cells in zip(*padded, strict=True))
-        console.print(Text(heading, "bold"), soft_wrap=True)
-        console.print(Text("\n".join(rows)), soft_wrap=True)
-
-
-def _pad(text: str, width: int, left: bool) -> str:
-    space = " " * (width - cell_len(text))
-    return text + space if left else space + text
-
-
-def aligned(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
-    """Plain lines, with `<` or `>` for each column."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(map(_pad, row, widths, [each == "<" for each in alignments])).rstrip()
+        rows = zip(*((column.heading, *column.cells) for column in columns), strict=True)
+        alignments = "".join("<" if column.left else ">" for column in columns)
+        heading, *lines = aligned(rows, alignments, 2 if fits(console, columns) else 1)
+        console.print(Text("\n" * bool(index) + heading, "bold"), soft_wrap=True)
+        console.print(Text("\n".join(lines)), soft_wrap=True)

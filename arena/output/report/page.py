@@ -20,6 +20,7 @@ from arena.output.report.grades import Grades
 from arena.output.report.plots import Side, colours
 from arena.output.report.tuning import param_paths
 from arena.output.report.versions import version_history
+from arena.output.rule_text import rule_file
 from arena.output.standings import standings_notes
 from arena.output.tuning import tuning_lines
 from arena.ratings import BLOWOUT_SHARE, MoveSample, Overview, Results, Standings, overview_of
@@ -49,7 +50,7 @@ def write_report(results: Results, file: Path | None = None) -> Path:
         warnings=list(summary.warnings(results)),
         provenance=summary.provenance(results),
         config=summary.config_text(run.manifest.config),
-        rule_file=summary.rules_text(run.manifest.rules),
+        rule_file=rule_file(run.rules),
         fingerprints={v.label: v.fingerprint for v in versions} or run.manifest.fingerprints,
         rules=run.rules,
         games=results.games,

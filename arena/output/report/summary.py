@@ -1,7 +1,6 @@
 """What the page says in words: the answer at its top, and how to reproduce it at its foot."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from arena.output.sprt import sprt_sentence
 from arena.output.tuning import missed_target, tuning_lines
@@ -132,8 +131,3 @@ def config_text(config: Settings) -> str:
             given["move_time"] = bot.move_time
         lines.append(f"  - {yaml_line(given)}")
     return "\n".join(lines)
-
-
-def rules_text(rules: dict[str, Any]) -> str:
-    lines = [f"{key}: {yaml_line(value)}" for key, value in rules.items() if key != "board"]
-    return "\n".join([*lines, "board:", *(f'  - "{row}"' for row in rules["board"])])

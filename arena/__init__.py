@@ -3,10 +3,12 @@
 Users import from here alone. Names load on first use, which keeps the command line quick.
 """
 
-from arena import _siblings
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+from arena import _siblings
+
+with capture_imports(LazyImporter()):
     from arena.errors import RunError
     from arena.tournament import Pool, Run, open_run, rate, resume, run
     from bots import Bot

@@ -1,8 +1,9 @@
 """The contract that a bot fulfils, and the built-in bots, one to a file."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from bots._rollouts import Rollouts, leaves_at
     from bots.base import Bot
     from bots.master import simulated_choice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from operator import attrgetter, index
 from time import perf_counter_ns
@@ -13,20 +13,19 @@ from numpy.typing import NDArray
 
 from engine.alphabet import tiles_in
 from engine.errors import InputError, expect, whole_number
-from engine.evaluation import Evaluation
-from engine.game import Game, Turn, deal_to_others, dealt
-from engine.hidden import Hidden, Racks
+from engine.game.game import Game, Turn, deal_to_others, dealt
+from engine.game.move import Move
+from engine.game.plays import Plays
+from engine.game.position import LexiconSource, Position, RulesSource
+from engine.game.search import every_play, top_plays
+from engine.game.state import bag_size_of, racks_of, unseen_by
 from engine.kernels.layout import SEAT
 from engine.learning.usual import usual_evaluation
-from engine.leaves import LeaveValues
-from engine.lexicon import Lexicon
-from engine.move import Move
-from engine.notation import as_others_see
-from engine.plays import Plays
-from engine.position import LexiconSource, Position, RulesSource
-from engine.rules import Rules
-from engine.search import every_play, top_plays
-from engine.simulation import (
+from engine.leaves.leaves import LeaveValues
+from engine.lookahead.endgame import MAX_POSITIONS, deadline_in
+from engine.lookahead.evaluation import Evaluation
+from engine.lookahead.hidden import Hidden, Racks
+from engine.lookahead.simulation import (
     MAX_CANDIDATES,
     MAX_PLIES,
     MAX_SAMPLES,
@@ -36,8 +35,9 @@ from engine.simulation import (
     judged,
     usual_plies,
 )
-from engine.solving import MAX_POSITIONS, deadline_in
-from engine.state import bag_size_of, racks_of, unseen_by
+from engine.notation import as_others_see
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 _EQUITY = attrgetter("move._equity")
 
@@ -288,3 +288,6 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View {self.rules.name} {self.cgp()}>"
+
+
+notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")

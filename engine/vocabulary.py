@@ -12,17 +12,17 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.files import read_bytes
 from engine.files.word_list import MAX_MEGABYTES
-from engine.game import Game
+from engine.game.game import Game
+from engine.game.move import Move
+from engine.game.plays import Plays
+from engine.game.position import Position
+from engine.game.search import every_play, top_plays
+from engine.game.state import lay_tiles, new_state
 from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.layout import SCORE, STATE, Array
 from engine.kernels.turns.board import force_play
-from engine.leaves import LeaveValues
-from engine.lexicon import Lexicon, read_words
-from engine.move import Move
-from engine.plays import Plays
-from engine.position import Position
-from engine.search import every_play, top_plays
-from engine.state import lay_tiles, new_state
+from engine.leaves.leaves import LeaveValues
+from engine.rules.lexicon import Lexicon, read_words
 from engine.view import View
 
 _BEYOND_THE_BOARD = slice(STATE.fields["players"][1], None)  # type: ignore[index]

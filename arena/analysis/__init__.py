@@ -1,8 +1,9 @@
 """Grading moves against the best that an analyst finds. `docs/analysis.md` has the method."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.analysis.analyst import KINDS, PHASES, Analyst, Grade
     from arena.analysis.grading import Grader, grade_record
     from arena.analysis.losses import Losses, Verdict, summarise

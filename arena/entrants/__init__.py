@@ -1,8 +1,9 @@
 """Who plays: finding a bot's code, fingerprinting it, and making the bot."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.entrants.by_value import file_of
     from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class, plug_ins
     from arena.entrants.entry import Entry

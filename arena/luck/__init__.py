@@ -1,7 +1,8 @@
 """Measuring the luck of each draw. `docs/luck.md` has the method."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.luck.measuring import LuckMeter
     from arena.luck.model import LuckModel, luck_model

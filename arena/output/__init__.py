@@ -1,8 +1,9 @@
 """Figures in words: terminal text, JSON, the report and replays."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.output.analysis import (
         graded_json,
         graded_lines,

@@ -1,8 +1,9 @@
 """What is to be played: the config, its format, the schedule, and the manifest."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.plan.config import Config, ConfigSource, load_config, place_of, resolve_config
     from arena.plan.growth import changed_bots, conflict, grown
     from arena.plan.kept import entry_now, is_same_bot, knowing

@@ -1,8 +1,9 @@
 """From stored games to figures, with no wording. See `docs/ratings.md`."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.ratings.comparison import SHARES, Compared, compare_runs
     from arena.ratings.identity import digest
     from arena.ratings.notable import Kind, Notable, notable_games

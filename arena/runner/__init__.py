@@ -1,8 +1,9 @@
 """The referee and the processes that it watches. Faults are handled here, for every backend."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.runner.job import (
         RUNNER_MODULE,
         SILENCE_SECONDS,

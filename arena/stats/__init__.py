@@ -1,8 +1,9 @@
 """Statistics of games, from arrays to numbers. `docs/ratings.md` has the models."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.stats.bradley_terry import BradleyTerry
     from arena.stats.finishes import WHOLE_WIN, Finishes, win_shares
     from arena.stats.intervals import (

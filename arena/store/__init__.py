@@ -1,8 +1,9 @@
 """The run folder: writing it, mending it, and reading it back."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.store.choosing import open_runs
     from arena.store.grades import GRADES_FOLDER, read_grades, write_grades
     from arena.store.held import HeldRun

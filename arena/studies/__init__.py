@@ -1,8 +1,9 @@
 """Questions that are answered by playing or re-reading runs."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.studies.analysing import grade_game, grade_records, grade_run
     from arena.studies.asking import Adviser
     from arena.studies.bench.comparing import compare_saved, read_saved

@@ -1,8 +1,9 @@
 """The machine: processes, signals, cores and memory."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.system.forking import Fork, contained, in_forks
     from arena.system.helpers import Helper, Janitor, link_pair
     from arena.system.processes import descendants, describe_exit, kill_all

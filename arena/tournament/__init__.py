@@ -1,8 +1,9 @@
 """Starting, resuming and growing a run, and the public `Run` and `Pool`."""
 
-from engine import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from arena.tournament.catching_up import catch_up
     from arena.tournament.checking import checked
     from arena.tournament.errands import Parcel, parcels_of, run_errands

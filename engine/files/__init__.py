@@ -1,9 +1,10 @@
 """Files: reading those that people write, however they were saved, and writing ours safely."""
 
-from engine.lazy import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
-    from engine.files.cache import cache_path, writable
+with capture_imports(LazyImporter()):
+    from engine.files.cache import cache_path, made_once, writable
     from engine.files.document import Document
     from engine.files.fields import (
         Misfit,

@@ -1,12 +1,17 @@
 """The user's cache folder. It may be read-only, as long as it has what is needed."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TypeVar
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from engine.errors import InputError
+
+_T = TypeVar("_T")
 
 
 def cache_path(*parts: str) -> Path:
@@ -25,3 +30,14 @@ def writable(path: Path) -> Path:
             "Set ARENA_CACHE_DIR to a folder that you can write to."
         ) from None
     return path
+
+
+def made_once(path: Path, find: Callable[[], _T | None], make: Callable[[], _T]) -> _T:
+    """Find something in the cache, or make it there while any other process that wants it waits.
+
+    Finding takes no lock, or workers would start one by one.
+    """
+    if (found := find()) is not None:
+        return found
+    with FileLock(f"{writable(path)}.lock"):
+        return make() if (found := find()) is None else found

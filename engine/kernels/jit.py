@@ -11,7 +11,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,13 +21,12 @@ from zlib import crc32
 
 import llvmlite.binding
 import numba
-from filelock import FileLock
 from numba.core import cgutils
 from numba.core.codegen import CPUCodeLibrary, get_host_cpu_features
 from numba.extending import intrinsic
 from numba.np import arrayobj
 
-from engine.files import cache_path, writable
+from engine.files import cache_path, made_once
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -73,23 +72,6 @@ def _settings(**values: object) -> Iterator[None]:
         vars(numba.config).update(usual)
 
 
-@contextmanager
-def _cached(name: str) -> Iterator[Path]:
-    """The folder from which to load an entry point, or into which to compile it."""
-    files = list(_folder().glob(f"*/*.{name}-*"))
-    if not any(file.suffix == ".nbc" for file in files):
-        with FileLock(f"{writable(_folder())}.lock"):
-            yield _folder()
-    elif os.access(_folder(), os.W_OK):
-        yield _folder()  # with no lock, or workers would start one by one
-    else:
-        with TemporaryDirectory() as copy:  # Numba does not read where it cannot write
-            for file in files:
-                Path(copy, file.parent.name).mkdir(exist_ok=True)
-                shutil.copyfile(file, Path(copy, file.parent.name, file.name))
-            yield Path(copy)
-
-
 @_settings()
 def kernel(function: _F) -> _F:
     """Compile a function that only other kernels call."""
@@ -110,28 +92,47 @@ def entry(*argument_types: Any) -> Callable[[_F], _F]:
     """
 
     def decorate(function: _F) -> _F:
-        with _cached(function.__name__) as folder, _settings(CACHE_DIR=str(folder)):
-            try:
-                return cast(_F, _load(function, argument_types))
-            except numba.core.errors.NumbaError:
-                raise
-            except Exception:
-                # Unpickling a damaged cache file can raise nearly anything.
-                shutil.rmtree(folder, ignore_errors=True)
-                return cast(_F, _load(function, argument_types))
+        load = partial(_load, function, argument_types)
+        return cast(
+            _F, made_once(_folder(), partial(_find, function, load), partial(_compile, load))
+        )
 
     return decorate
 
 
-def _load(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
-    if not any(Path(dispatcher.stats.cache_path).glob(f"*.{function.__name__}-*.nbc")):
-        _announce()
+def _find(function: Callable[..., Any], load: Callable[[Path], Any]) -> Any:
+    """An entry point from the cache, if a sound one is there."""
+    files = list(_folder().glob(f"*/*.{function.__name__}-*"))
+    if not any(file.suffix == ".nbc" for file in files):
+        return None
+    try:
+        if os.access(_folder(), os.W_OK):
+            return load(_folder())
+        with TemporaryDirectory() as copy:  # Numba does not read where it cannot write
+            for file in files:
+                Path(copy, file.parent.name).mkdir(exist_ok=True)
+                shutil.copyfile(file, Path(copy, file.parent.name, file.name))
+            return load(Path(copy))
+    except numba.core.errors.NumbaError:
+        raise
+    except Exception:  # unpickling a damaged file can raise nearly anything
+        shutil.rmtree(_folder(), ignore_errors=True)
+        return None
+
+
+def _compile(load: Callable[[Path], Any]) -> Any:
+    _announce()
+    return load(_folder())
+
+
+def _load(function: Callable[..., Any], argument_types: tuple[Any, ...], folder: Path) -> Any:
     with (
+        _settings(CACHE_DIR=str(folder)),
         # No kernel counts from an array's end, and allowing for that costs a tenth of the speed.
-        patch.object(arrayobj, "fix_integer_index", _index_as_it_is, create=True),
+        patch.object(arrayobj, "fix_integer_index", _index_as_it_is),
         patch.object(CPUCodeLibrary, "add_ir_module", _add_with_narrow_vectors),
     ):
+        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
         entry_point = dispatcher.compile(argument_types)
     dispatcher.disable_compile()
     _dispatchers[entry_point] = dispatcher

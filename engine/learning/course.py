@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.evaluation import Learnt
+from engine.hashing import hash_to_int
 from engine.learning.lessons import fit_weights, take_lessons
 from engine.learning.wins import fit_wins, watch_games
-from engine.leaves import Leaves
-from engine.lexicon import Lexicon
-from engine.rules import Rules
-from engine.state import hash_to_int
+from engine.leaves.leaves import Leaves
+from engine.lookahead.evaluation import Learnt
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 Mapper = Callable[[Callable[[range], Any], list[range]], Iterable[Any]]
 

@@ -19,7 +19,7 @@ from scipy import linalg, sparse
 
 from engine.alphabet import is_vowel, tiles_in
 from engine.learning.steps import Steps
-from engine.rules import Rules
+from engine.rules.rules import Rules
 
 # By a group's size, the variance of a step's score over the variance expected of such a value.
 _RIDGE = {1: 5.0, 2: 60.0, 3: 600.0}

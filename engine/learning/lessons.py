@@ -9,17 +9,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.evaluation import FEATURE_SIZES, Evaluation, Learnt
-from engine.game import Game
-from engine.hidden import Hidden
+from engine.game.game import Game
+from engine.hashing import hash_to_int
 from engine.kernels.ahead.model import FEATURE_COUNT, PER_POINT
 from engine.kernels.layout import Array
-from engine.leaves import Leaves
-from engine.lexicon import Lexicon
+from engine.leaves.leaves import Leaves
 from engine.limits import RACK_SIZE
-from engine.rules import Rules
-from engine.simulation import Trial, features, judged, usual_plies
-from engine.state import hash_to_int
+from engine.lookahead.evaluation import FEATURE_SIZES, Evaluation, Learnt
+from engine.lookahead.hidden import Hidden
+from engine.lookahead.simulation import Trial, features, judged, usual_plies
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 _FIELD, _FIELD_AT_THE_END = (6, 8), (12, 25)  # how many plays, within how many points
 _SAMPLES = 4

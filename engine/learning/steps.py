@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.rules import Rules
+from engine.rules.rules import Rules
 
 Integers = NDArray[np.int64]
 

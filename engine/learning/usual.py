@@ -11,19 +11,18 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from filelock import FileLock
 
 from engine.errors import InputError
-from engine.evaluation import REMEDY, Evaluation, shipped_evaluation
-from engine.files import atomic_write, cache_path, writable
-from engine.game import Game
+from engine.files import atomic_write, cache_path, made_once
+from engine.game.game import Game
+from engine.game.move import kept_after
+from engine.hashing import hash_to_int
 from engine.learning.steps import Played, steps_of
-from engine.leave_file import LeaveFile, leave_file_text, read_leave_file, shipped_leave_file
-from engine.leaves import Leaves
-from engine.lexicon import Lexicon
-from engine.move import kept_after
-from engine.rules import Rules
-from engine.state import hash_to_int
+from engine.leaves.leave_file import LeaveFile, leave_file_text, read_leave_file, shipped_leave_file
+from engine.leaves.leaves import Leaves
+from engine.lookahead.evaluation import REMEDY, Evaluation, shipped_evaluation
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 _T = TypeVar("_T")
 
@@ -65,14 +64,17 @@ def ready_evaluation(
 
 
 def _kept(path: Path, read: Callable[[Path], _T], learn: Callable[[], str]) -> _T:
-    with suppress(InputError):
-        return read(path)
-    with FileLock(writable(path).with_suffix(".lock")):  # or every worker would learn it
+    def find() -> _T | None:
         with suppress(InputError):
             return read(path)
+        return None
+
+    def make() -> _T:
         with atomic_write(path) as draft:
             draft.write(learn().encode())
-    return read(path)
+        return read(path)
+
+    return made_once(path, find, make)
 
 
 def _learn_leaves(rules: Rules, lexicon: Lexicon) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.game import Game
+from engine.game.game import Game
 from engine.kernels.ahead.choosing import choose_move
 from engine.kernels.layout import EQUITY_UNIT, Array
-from engine.leaves import Leaves
-from engine.lexicon import Lexicon
-from engine.rules import Rules
-from engine.solving import Memory
+from engine.leaves.leaves import Leaves
+from engine.lookahead.endgame import Memory
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 # What is noted of each seat after each move, in the order of play from the next to move.
 BAG, WON, SCORE, HELD = range(4)

@@ -1,8 +1,9 @@
 """The game as text: moves, logs, positions (CGP), whole games (GCG) and drawn boards."""
 
-from engine.lazy import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from engine.notation.cgp import Fields, read_cgp, read_rack, unknown_tiles, write_cgp
     from engine.notation.columns import Log, TextColumn, words_formed
     from engine.notation.drawing import board_html, draw_board, is_tile, legend, text_width

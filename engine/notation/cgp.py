@@ -11,7 +11,7 @@ from engine.alphabet import LATIN, Alphabet, tiles_in
 from engine.errors import InputError
 from engine.limits import RACK_SIZE
 from engine.notation.drawing import Grid
-from engine.rules import TILE_SETS, Rules, check_players, square_name
+from engine.rules.rules import TILE_SETS, Rules, check_players, square_name
 
 _MAX_LENGTH = 10_000
 _EXAMPLE = "board, racks, scores and stalled turns, as in `15/15/.../15 AEINRST/ 0/0 0`"

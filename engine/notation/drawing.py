@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from unicodedata import category, east_asian_width
 
 from engine.alphabet import bare
-from engine.rules import Rules
+from engine.rules.rules import Rules
 
 Grid = Sequence[Sequence[str]]  # rows of squares: `.` empty, `#` a wall, otherwise a tile
 

@@ -1,14 +1,10 @@
 """A game as GCG. `docs/report.md` says where its endings differ from the arena's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from engine.alphabet import Alphabet
-    from engine.game import Result
+from engine.alphabet import Alphabet
+from engine.rules.result import Result
 
 
 class GcgWriter:

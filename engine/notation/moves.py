@@ -13,7 +13,7 @@ from engine.kernels.turns.text import write_move
 from engine.limits import MAX_SIDE, RACK_SIZE
 from engine.notation.drawing import Grid, is_tile
 from engine.notation.tiles import tile_bytes
-from engine.rules import square_name
+from engine.rules.rules import square_name
 
 Square = tuple[int, int]
 Packed = tuple[int, int]

@@ -1,8 +1,9 @@
 """The evidence that the engine is right. `arena selfcheck` and the tests both run it."""
 
-from engine.lazy import deferred
+from ducktools.lazyimporter import LazyImporter
+from ducktools.lazyimporter.capture import capture_imports
 
-if not deferred(globals()):
+with capture_imports(LazyImporter()):
     from engine.proof.checks import (
         Finding,
         check_design,

@@ -1,10 +1,10 @@
 """A generator that is wrong on purpose, to show that the comparison can fail."""
 
 from engine.alphabet import tiles_in
-from engine.move import Move
+from engine.game.move import Move
+from engine.game.plays import Plays
+from engine.game.position import Position
 from engine.notation import play_at
-from engine.plays import Plays
-from engine.position import Position
 from engine.proof.compare import tiles_down
 from engine.proof.reference import Square
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.limits import RACK_SIZE
-from engine.rules import Rules, square_name
+from engine.rules.rules import Rules, square_name
 
 Figure = int | str
 

@@ -7,18 +7,18 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from engine.alphabet import LATIN, bare, tiles_in
-from engine.game import Game
-from engine.lexicon import ENABLE_HASH, Lexicon
+from engine.game.game import Game
+from engine.game.position import Position
 from engine.limits import RACK_SIZE
-from engine.position import Position
 from engine.proof.backwards import Backwards
 from engine.proof.boards import Figure, board_figures
 from engine.proof.compare import Comparisons, compare
 from engine.proof.published import Targets, targets_for
 from engine.proof.racks import count_racks, engine_verdicts, enumerate_openings
 from engine.proof.samples import Variant, positions
-from engine.rules import Rules
-from engine.tile_formula import counted_words, derive_tiles
+from engine.rules.lexicon import ENABLE_HASH, Lexicon
+from engine.rules.rules import Rules
+from engine.rules.tile_formula import counted_words, derive_tiles
 
 _TURNS_A_GAME = 8
 _VARIANTS = 12

@@ -10,17 +10,17 @@ from random import Random
 
 from engine.alphabet import is_vowel
 from engine.errors import IllegalMove
-from engine.game import Game, deal_to_others
-from engine.leaves import Leaves, LeaveValues
-from engine.lexicon import Lexicon
+from engine.game.game import Game, deal_to_others
+from engine.game.move import Move
+from engine.game.position import Position
+from engine.game.search import BOUNDED_LIMIT
+from engine.leaves.leaves import Leaves, LeaveValues
 from engine.limits import RACK_SIZE
-from engine.move import Move
-from engine.position import Position
 from engine.proof.near_misses import Attempt, attempts
 from engine.proof.reference import Play, Reference, Square, Words
 from engine.proof.stand_in import StandIn, stand_in
-from engine.rules import Rules
-from engine.search import BOUNDED_LIMIT
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 _NEAR_MISSES = 25
 _THOUSANDTHS = 1000

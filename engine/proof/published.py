@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.proof.boards import Figure
-from engine.rules import BUILT_IN, Rules
+from engine.rules.rules import BUILT_IN, Rules
 
 
 class Targets(NamedTuple):

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.alphabet import BEFORE_FIRST
-from engine.lexicon import Lexicon
+from engine.game.position import Position
 from engine.limits import MAX_LETTERS, RACK_SIZE
-from engine.position import Position
-from engine.rules import Rules
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules
 
 _BASE = MAX_LETTERS + 1
 

@@ -7,12 +7,12 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from engine.alphabet import tiles_in
-from engine.game import Game
-from engine.lexicon import Lexicon
+from engine.game.game import Game
+from engine.game.position import Position
 from engine.limits import MAX_BLANKS, MAX_SIDE, RACK_SIZE
 from engine.notation import is_tile, write_cgp
-from engine.position import Position
-from engine.rules import Rules, square_name
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules, square_name
 
 Grid = list[list[str]]
 

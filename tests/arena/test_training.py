@@ -14,7 +14,7 @@ from arena.tournament import play_run
 from bots.keeper import Keeper
 from engine import Evaluation, Game, InputError, Leaves, Lexicon, Rules, Steps, fit, steps_of
 from engine.learning import course
-from engine.leave_file import SHIPPED
+from engine.leaves.leave_file import SHIPPED
 from tests.support import play
 
 LOCAL = {"backend": "local", "workers": 1}

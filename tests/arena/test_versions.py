@@ -13,7 +13,7 @@ from arena.entrants import recipe
 from arena.ratings import Results
 from arena.store import StoredRun
 from arena.studies import verify_run
-from engine.leave_file import SHIPPED
+from engine.leaves.leave_file import SHIPPED
 from tests.arena import small_runs
 from tests.support import DATA, LOCAL, cli, cli_json, hashes, play, shards
 

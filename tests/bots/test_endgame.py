@@ -6,7 +6,7 @@ import pytest
 
 from bots.endgame import solve
 from engine import Game, InputError, Lexicon, Move, Position, Rules, search_endgame
-from engine.solving import Memory
+from engine.lookahead.endgame import Memory
 
 CASES = [
     json.loads(line)

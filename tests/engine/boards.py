@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
-import engine.state
+import engine.game.state
 from engine import LATIN, Game, Lexicon, Position, Rules
 
 RECORDS = [
@@ -60,7 +60,7 @@ pack, unpack = LATIN._pack, LATIN._unpack
 
 
 def fill_bag(state, tiles):
-    engine.state.fill_bag(state, tiles, LATIN)
+    engine.game.state.fill_bag(state, tiles, LATIN)
 
 
 def read_bag(state, alphabet=LATIN):

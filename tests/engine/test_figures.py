@@ -10,7 +10,7 @@ from engine import BUILT_IN, Lexicon, Rules
 from engine.proof import checks, published
 from engine.proof.boards import board_figures
 from engine.proof.racks import count_racks, enumerate_openings, rack_text
-from engine.tile_formula import counted_words, derive_tiles
+from engine.rules.tile_formula import counted_words, derive_tiles
 from tests.engine.boards import small_rules
 
 

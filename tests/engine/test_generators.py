@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import BUILT_IN, Lexicon, Move, Position, Rules
+from engine.game.search import BOUNDED_LIMIT
 from engine.proof import reference
 from engine.proof.backwards import Backwards
 from engine.proof.compare import Comparisons, compare
 from engine.proof.samples import Variant, positions
-from engine.search import BOUNDED_LIMIT
 from tests.engine.boards import RECORDS, examples, listed, position, small_rules
 
 

@@ -6,7 +6,8 @@ from string import ascii_uppercase
 import numpy as np
 import pytest
 
-from engine import InputError, Leaves, Position, View, search
+from engine import InputError, Leaves, Position, View
+from engine.game import search
 from engine.kernels.search.slots import SLOTS_PER_LINE
 from tests.engine.boards import RECORDS, game, listed, position, small_rules
 from tests.support import ROOT

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import LATIN, InputError, Lexicon, lexicon
 from engine.files import decode, word_list
-from engine.lexicon import ENABLE_HASH
+from engine.rules.lexicon import ENABLE_HASH
 
 PLAIN = "aa\ncafé\nno\nzebra\n"
 ROWS = 'aa,"rough, cindery lava"\ncafé,a small restaurant\nno,a refusal\nzebra,an animal\n'

@@ -6,13 +6,12 @@ The file is a header (a checksum, then each array's size in bytes) and the array
 import mmap
 import zlib
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
-from engine.files import atomic_write, cache_path, writable
+from engine.files import atomic_write, cache_path, made_once
 from engine.kernels.jit import source_hash
 from engine.kernels.layout import TABLE_DTYPES, Tables
 
@@ -29,14 +28,7 @@ def load_tables(content: bytes, content_hash: str) -> Tables:
         return _build(content)
     version = source_hash("layout.py", "packing.py", "words/*.py")
     path = cache_path("tables", f"{content_hash[:32]}-{version}.bin")
-    if tables := _map(path):
-        return tables
-    with FileLock(writable(path).with_suffix(".lock")):
-        if tables := _map(path):
-            return tables
-        tables = _build(content)
-        _write(path, tables)
-    return _map(path) or tables
+    return made_once(path, partial(_map, path), partial(_keep, path, content))
 
 
 def _build(content: bytes) -> Tables:
@@ -45,7 +37,8 @@ def _build(content: bytes) -> Tables:
     return build_tables(content)
 
 
-def _write(path: Path, tables: Tables) -> None:
+def _keep(path: Path, content: bytes) -> Tables:
+    tables = _build(content)
     sizes = np.array([array.nbytes for array in tables], np.int64)
     parts = [sizes.tobytes().ljust(_ALIGNMENT - _CHECKSUM_BYTES, b"\0")]
     for array in tables:
@@ -55,6 +48,7 @@ def _write(path: Path, tables: Tables) -> None:
             reduce(lambda sum_, part: zlib.crc32(part, sum_), parts, 0).to_bytes(_CHECKSUM_BYTES)
         )
         file.writelines(parts)
+    return _map(path) or tables
 
 
 def _map(path: Path) -> Tables | None:

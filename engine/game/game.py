@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import IllegalMove, InputError, expect
-from engine.kernels import layout
-from engine.kernels.layout import GAME_OVER, REFUSED, Array
-from engine.kernels.turns.bag import shuffle_and_deal
-from engine.kernels.turns.turn import make_move
-from engine.lexicon import rules_and_words
-from engine.limits import MAX_PLAYERS, RACK_SIZE
-from engine.move import Move
-from engine.notation import move_text
-from engine.position import LexiconSource, Position, RulesSource
-from engine.state import (
+from engine.game.move import Move
+from engine.game.position import LexiconSource, Position, RulesSource
+from engine.game.state import (
     adjustments_of,
     bag_size_of,
     clone,
     ending_of,
     freeze,
-    hash_to_int,
     new_state,
     pooled,
     thaw,
 )
+from engine.hashing import hash_to_int
+from engine.kernels import layout
+from engine.kernels.layout import GAME_OVER, REFUSED, Array
+from engine.kernels.turns.bag import shuffle_and_deal
+from engine.kernels.turns.turn import make_move
+from engine.limits import MAX_PLAYERS, RACK_SIZE
+from engine.notation import move_text
+from engine.rules.result import Result, places
+from engine.rules.rules import rules_and_words
 
 if TYPE_CHECKING:
     from engine.view import View
@@ -51,26 +51,6 @@ class Turn(NamedTuple):
 
     def __str__(self) -> str:
         return self.move
-
-
-class Result(NamedTuple):
-    """How a game ended. Each tuple is in seat order."""
-
-    ending: str
-    """`out`, `stalled` or `forfeit`."""
-    scores: tuple[int, ...]
-    """The final scores, adjustments included."""
-    places: tuple[int, ...]
-    """1 for the winner. Equal scores share a place, and a seat that forfeited is last."""
-    racks: tuple[str, ...]
-    """The tiles that were left."""
-    adjustments: tuple[int, ...]
-    """What those tiles added to each score or took from it."""
-
-
-def places(scores: Sequence[float]) -> tuple[int, ...]:
-    ranked = sorted(scores, reverse=True)
-    return tuple([ranked.index(score) + 1 for score in scores])
 
 
 class Game(Position):

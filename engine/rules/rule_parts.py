@@ -7,14 +7,14 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.files import Document, decode, read_bytes
-from engine.rules import square_name
+from engine.rules.rules import square_name
 
 _MARKS = dict(zip(" '\"^-=~#", ".dtqDTQ#", strict=True))
 
 
 @cache
 def tile_sets() -> dict[str, Any]:
-    return dict(Document.read(Path(__file__).parent / "data" / "tile_sets.yaml").data)
+    return dict(Document.read(Path(__file__).parents[1] / "data" / "tile_sets.yaml").data)
 
 
 def read_layout(path: Path) -> dict[str, Any]:

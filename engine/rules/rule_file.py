@@ -13,7 +13,6 @@ from pydantic import BeforeValidator, Field
 from engine.alphabet import LONGEST_TILE, Alphabet, bare, capitals, is_letter
 from engine.errors import InputError, suggest
 from engine.files import Document, Misfit, Section, Text, Whole, describe, fold, one_of
-from engine.lexicon import Lexicon
 from engine.limits import (
     MAX_BLANKS,
     MAX_LETTERS,
@@ -23,9 +22,10 @@ from engine.limits import (
     MAX_TILES,
     RACK_SIZE,
 )
-from engine.rule_parts import read_distribution, read_layout, tile_sets
-from engine.rules import BUILT_IN, TILE_SETS, Rules, square_name
-from engine.tile_formula import LONGEST_COUNTED, alphabet_of, counted_words, derive_tiles
+from engine.rules.lexicon import Lexicon
+from engine.rules.rule_parts import read_distribution, read_layout, tile_sets
+from engine.rules.rules import BUILT_IN, TILE_SETS, Rules, square_name
+from engine.rules.tile_formula import LONGEST_COUNTED, alphabet_of, counted_words, derive_tiles
 
 MAX_VALUE = 100
 MAX_BONUS = 1000
@@ -96,7 +96,7 @@ class _RuleFile(Section):
 
 
 def built_in_file(name: str) -> Path:
-    return Path(__file__).parent / "data" / f"{name}.yaml"
+    return Path(__file__).parents[1] / "data" / f"{name}.yaml"
 
 
 @cache

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.files import cgp_lines, decode, read_bytes
 from engine.notation import Fields, read_cgp, unknown_tiles, write_cgp
-from engine.rules import Rules
+from engine.rules.rules import Rules
 
 MAX_POSITIONS = 100_000
 _MAX_MEGABYTES = 64

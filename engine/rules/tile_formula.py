@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 from engine.alphabet import LATIN, Alphabet, bare, capitals, is_letter, tiles_in
 from engine.files import decode, has_suffix, read_bytes, word_list
-from engine.lexicon import Lexicon, Source, file_of
 from engine.limits import MAX_LETTERS
+from engine.rules.lexicon import Lexicon, Source, file_of
 
 LONGEST_COUNTED = 7
 ENDINGS = ("S", "ES", "ED", "ING")

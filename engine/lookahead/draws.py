@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import IllegalMove
+from engine.game.plays import Plays
+from engine.game.refereed import RefereedGame
+from engine.hashing import hash_to_int
 from engine.kernels.ahead import draws
 from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.layout import STATE, Array
-from engine.leaves import Leaves
+from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS
-from engine.plays import Plays
-from engine.refereed import RefereedGame
-from engine.state import hash_to_int
 
 
 class Draws(NamedTuple):

@@ -17,12 +17,12 @@ from engine.errors import InputError, expect
 from engine.files import first_fault
 from engine.kernels.ahead.model import BY_ORDER, FEATURES, MODEL, PER_POINT
 from engine.kernels.layout import Array
-from engine.leave_file import LeaveFile, read_leave_file, shipped_leave_file
-from engine.leaves import Leaves
+from engine.leaves.leave_file import LeaveFile, read_leave_file, shipped_leave_file
+from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS, MAX_TILES
-from engine.rules import Rules
+from engine.rules.rules import Rules
 
-SHIPPED = Path(__file__).parent / "data" / "evaluations"
+SHIPPED = Path(__file__).parents[1] / "data" / "evaluations"
 FEATURE_SIZES = {name: FEATURES[name].itemsize // 8 for name in FEATURES.names or ()}
 REMEDY = "`arena train --evaluation` writes a new one."
 _SURER = 2  # how much more a lead means when played out than when the bag has just run out

@@ -12,13 +12,13 @@ from pydantic import BaseModel, ValidationError
 from engine.alphabet import Alphabet
 from engine.errors import InputError, expect, suggest
 from engine.files import first_fault, read_bytes
-from engine.leave_table import is_leave_table, read_leave_table
-from engine.leaves import Leaves
-from engine.lexicon import Lexicon
-from engine.rules import BUILT_IN, Rules
+from engine.leaves.leave_table import is_leave_table, read_leave_table
+from engine.leaves.leaves import Leaves
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import BUILT_IN, Rules
 
 FORMAT = 1
-SHIPPED = Path(__file__).parents[1] / "bots" / "data"  # where released bots may read them
+SHIPPED = Path(__file__).parents[2] / "bots" / "data"  # where released bots may read them
 _MAX_MEGABYTES = 16
 
 

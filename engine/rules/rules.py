@@ -10,14 +10,12 @@ from functools import cached_property
 from hashlib import sha256
 from string import ascii_uppercase
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from engine.alphabet import Alphabet, bare
 from engine.errors import InputError, expect
 from engine.limits import RACK_SIZE
-
-if TYPE_CHECKING:
-    from engine.lexicon import Lexicon
+from engine.rules.lexicon import Lexicon, Source
 
 BUILT_IN = ("lexeme", "lexio", "classic")
 TILE_SETS = ("english", "spanish", "french", "german", "catalan", "polish")
@@ -49,20 +47,18 @@ class Rules:
     def load(
         cls,
         source: str | os.PathLike[str] | Rules = "lexeme",
-        lexicon: str | os.PathLike[str] | Lexicon = "enable",
+        lexicon: Source = "enable",
     ) -> Rules:
         """Return a built-in rule set or read a file. `lexicon` serves `tiles: derived`."""
-        from engine.rule_file import load_rules
+        from engine.rules.rule_file import load_rules
 
         expect(source, str | os.PathLike | Rules, "a rule set's name or path")
         return source if isinstance(source, Rules) else load_rules(source, lexicon)
 
     @classmethod
-    def from_dict(
-        cls, data: Mapping[str, Any], lexicon: str | os.PathLike[str] | Lexicon = "enable"
-    ) -> Rules:
+    def from_dict(cls, data: Mapping[str, Any], lexicon: Source = "enable") -> Rules:
         """Build a rule set from the keys of a rule file."""
-        from engine.rule_file import rules_from_dict
+        from engine.rules.rule_file import rules_from_dict
 
         return rules_from_dict(expect(data, Mapping, "the keys of a rule file"), lexicon)
 
@@ -141,6 +137,14 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules {self.name}: {self.rows}x{self.columns}, {sum(self.counts.values())} tiles>"
+
+
+def rules_and_words(rules: Rules | str | os.PathLike[str], words: Source) -> tuple[Rules, Lexicon]:
+    """Each may depend on the other: derived tiles on the words, and spellings on the tiles."""
+    if not (type(rules) is Rules and type(words) is Lexicon and rules.alphabet is words.alphabet):
+        rules = Rules.load(rules, words)
+        words = Lexicon.load(words, rules.alphabet)
+    return rules, words
 
 
 def square_name(row: int, column: int) -> str:

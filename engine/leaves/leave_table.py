@@ -10,10 +10,10 @@ from engine.alphabet import BEFORE_FIRST, Alphabet
 from engine.errors import InputError
 from engine.files import decode, has_suffix, read_bytes
 from engine.files.word_graph import read_klv2
+from engine.hashing import tile_key
 from engine.kernels.layout import Array
-from engine.leaves import Leaves, whole_leaves
+from engine.leaves.leaves import Leaves, whole_leaves
 from engine.limits import RACK_SIZE
-from engine.state import tile_key
 
 MAX_LEAVES = 10_000_000
 _MAX_MEGABYTES = 256

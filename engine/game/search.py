@@ -10,7 +10,11 @@ from operator import index
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.alphabet import Alphabet
 from engine.errors import InputError
+from engine.game.move import Move
+from engine.game.plays import Plays
+from engine.game.state import racks_of
 from engine.kernels.ahead.choosing import LeaveTable, Searcher, best_play, new_searcher
 from engine.kernels.layout import (
     CODE,
@@ -23,11 +27,9 @@ from engine.kernels.layout import (
 )
 from engine.kernels.search import all_plays
 from engine.kernels.search.best_plays import TOO_MANY_BLANKS, find_best_plays
-from engine.leaves import Leaves, LeaveValues, subset_values
-from engine.lexicon import Lexicon
-from engine.move import Move
-from engine.plays import Plays
-from engine.state import racks_of
+from engine.kernels.search.leave_values import choose_swap
+from engine.leaves.leaves import Leaves, LeaveValues, subset_values
+from engine.rules.lexicon import Lexicon
 
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 
@@ -97,3 +99,12 @@ def top_of_every_play(plays: Plays, k: int, values: NDArray[np.int64] = _NO_LEAV
     rows[:, EQUITY] += values[plays._kept_subsets]
     best = rows[np.argsort(-rows[:, EQUITY], kind="stable")[:k]]
     return list(Plays(best, plays._rack, plays._alphabet))
+
+
+def best_swap(
+    leaves: LeaveValues, state: Array, seat: int, most: int, alphabet: Alphabet
+) -> Move | None:
+    """The swap of 1 to `most` tiles that keeps the most value."""
+    values = subset_values(leaves, state, seat, alphabet)
+    code, equity = choose_swap(racks_of(state)[seat], most, values)
+    return Move(code, 0, 0, equity, alphabet) if code else None

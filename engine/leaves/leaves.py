@@ -22,18 +22,16 @@ from engine.alphabet import (
     upper,
 )
 from engine.errors import InputError
+from engine.hashing import tile_key
 from engine.kernels.ahead.choosing import LeaveTable
 from engine.kernels.layout import EQUITY_UNIT, SUBSETS, Array
 from engine.kernels.search.leave_values import (
     WHOLE_LEAVES,
-    choose_swap,
     fill_groups,
     group_value,
     value_leaves,
 )
 from engine.limits import RACK_SIZE
-from engine.move import Move
-from engine.state import racks_of, tile_key
 
 _MAX_POINTS = 1_000_000
 
@@ -82,7 +80,7 @@ class Leaves:
     def load(source: str | os.PathLike[str], alphabet: Alphabet = LATIN) -> Leaves:
         """The shipped values for a built-in rule set, or a file's: from `arena train`, a `.klv2`
         or a `rack,value` table. The last two need `rules.alphabet` if that is not A to Z."""
-        from engine.leave_file import load_leaves
+        from engine.leaves.leave_file import load_leaves
 
         return load_leaves(source, alphabet)
 
@@ -147,7 +145,7 @@ def subset_values(
     """The value, in equity units, of keeping each subset of the positions on a seat's rack."""
     if not isinstance(leaves, Leaves):
         if callable(leaves):
-            rack = tiles_in(alphabet._unpack(racks_of(state)[seat]))
+            rack = tiles_in(alphabet._unpack(state["racks"].item(seat)))
             ask, values = cache(leaves), np.zeros(SUBSETS, np.int64)
             for subset in range(1 << len(rack)):
                 kept = kept_tiles(rack, subset)
@@ -162,15 +160,6 @@ def subset_values(
     values = np.empty(SUBSETS, np.int64)
     value_leaves(state, seat, leaves._table, leaves._longest, leaves._balance, values)
     return values
-
-
-def best_swap(
-    leaves: LeaveValues, state: Array, seat: int, most: int, alphabet: Alphabet
-) -> Move | None:
-    """The swap of 1 to `most` tiles that keeps the most value."""
-    values = subset_values(leaves, state, seat, alphabet)
-    code, equity = choose_swap(racks_of(state)[seat], most, values)
-    return Move(code, 0, 0, equity, alphabet) if code else None
 
 
 def kept_tiles(rack: Sequence[str], subset: int) -> str:

@@ -18,13 +18,12 @@ from weakref import WeakValueDictionary
 from engine.alphabet import LATIN, Alphabet
 from engine.errors import InputError, expect, suggest
 from engine.files import atomic_write, cache_path, has_suffix, text, word_list, writable
-from engine.rules import Rules
 
 if TYPE_CHECKING:
     from engine.kernels.layout import Tables
 
 ENABLE_HASH = "61ba1392a5b6199dd161fae7b483cd262fb8a88c0d49bd2c9ecb6753e755697f"
-_ENABLE_FILE = Path(__file__).parent / "data" / "enable.txt.gz"
+_ENABLE_FILE = Path(__file__).parents[1] / "data" / "enable.txt.gz"
 
 _SMALL = 2000  # bytes of words, which a pickled position can carry
 
@@ -158,14 +157,6 @@ class Lexicon:
 Source = str | os.PathLike[str] | Lexicon
 
 
-def rules_and_words(rules: Rules | str | os.PathLike[str], words: Source) -> tuple[Rules, Lexicon]:
-    """Each may depend on the other: derived tiles on the words, and spellings on the tiles."""
-    if not (type(rules) is Rules and type(words) is Lexicon and rules.alphabet is words.alphabet):
-        rules = Rules.load(rules, words)
-        words = Lexicon.load(words, rules.alphabet)
-    return rules, words
-
-
 def file_of(source: Source) -> Path:
     given = source._file if isinstance(source, Lexicon) else source
     path = Path(expect(given or "", str | os.PathLike, "a word list's name or path")).expanduser()
@@ -196,8 +187,8 @@ def read_words(path: Path, alphabet: Alphabet) -> tuple[Lexicon, list[str]]:
     data = text.read_bytes(path, word_list.MAX_MEGABYTES)
     key = sha256(data)
     key.update(f"{alphabet!r} {has_suffix(path, '.kwg')}".encode())
-    for module in ("alphabet.py", "lexicon.py", "files/*.py"):
-        key.update(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob(module)))))
+    for module in ("alphabet.py", "rules/lexicon.py", "files/*.py"):
+        key.update(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].glob(module)))))
     parsed = cache_path("words", f"{key.hexdigest()}.parsed")
     try:
         # gzip for its checksum: a damaged copy must not reach the kernels.

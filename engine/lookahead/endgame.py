@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.errors import InputError, expect
-from engine.game import Game
+from engine.game.game import Game
+from engine.game.move import Move
 from engine.kernels.ahead import endgame
 from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.ahead.endgame_moves import NODE, Lister
 from engine.kernels.layout import EQUITY_UNIT, PLAY_COLUMNS, STATE
 from engine.kernels.search import all_plays
-from engine.move import Move
 
 MAX_POSITIONS = 20_000_000  # for one search, at 48 bytes each
 _PASS = Move.swap("")

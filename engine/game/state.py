@@ -3,36 +3,24 @@
 import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from hashlib import blake2b
 from struct import Struct
 
 import numpy as np
 
 from engine.alphabet import Alphabet, is_vowel, tiles_in
+from engine.hashing import hash_to_int, tile_key
 from engine.kernels import layout
 from engine.kernels.layout import SIDE, Array
 from engine.kernels.turns.bag import pool_tiles
 from engine.kernels.turns.board import force_play
-from engine.lexicon import Lexicon
 from engine.limits import MAX_TILES, RACK_SIZE
 from engine.notation import is_tile, square_texts
-from engine.rules import Rules, check_players
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules, check_players
 
 _LETTER_MULTIPLIERS = {"d": 2, "t": 3, "q": 4}
 _WORD_MULTIPLIERS = {"D": 2, "T": 3, "Q": 4, "x": layout.CROSSING}
 _ONE_TILE = 0b11  # as a span
-
-
-def hash_to_int(*parts: object) -> int:
-    """A signed 64-bit number that depends on the parts alone, on any machine and release."""
-    text = "/".join(map(str, parts))
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
-
-
-@lru_cache(maxsize=1024)
-def tile_key(tile: str) -> int:
-    """By its text, so that leave values need no alphabet."""
-    return hash_to_int("tile", tile)
 
 
 def clone(state: Array) -> Array:

@@ -3,22 +3,21 @@
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
 
-from engine.game import Game, Result, places
+from engine.game.game import Game
+from engine.game.move import Move
+from engine.game.position import Position
+from engine.game.state import clone
+from engine.hashing import hash_to_int
 from engine.kernels.turns.bag import shuffle_and_deal
-from engine.lexicon import Lexicon
 from engine.limits import MAX_PLAYERS
-from engine.move import Move
-from engine.position import Position
-from engine.rules import Rules
-from engine.state import clone, hash_to_int
-from engine.view import View
+from engine.rules.lexicon import Lexicon
+from engine.rules.result import Result, places
+from engine.rules.rules import Rules
 
 packed: Callable[[Move], tuple[int, int]] = attrgetter("_code", "_span")
-notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")
 _position = lru_cache(maxsize=1024)(Position.from_cgp)
 
 

@@ -12,11 +12,24 @@ from numpy.typing import NDArray
 
 from engine.alphabet import tiles_in
 from engine.errors import IllegalMove, expect
+from engine.game.move import Move
+from engine.game.plays import Plays, boards_after
+from engine.game.refusals import Scene, reasons
+from engine.game.search import best_swap, every_play, top_plays
+from engine.game.state import (
+    clone,
+    fill_bag,
+    freeze,
+    lay_tiles,
+    new_state,
+    racks_of,
+    read_board,
+    scores_of,
+    thaw,
+)
 from engine.kernels.layout import EQUITY_UNIT, Array
 from engine.kernels.turns.turn import judge_move
-from engine.leaves import LeaveValues, best_swap
-from engine.lexicon import Lexicon, reference, resolve, rules_and_words
-from engine.move import Move
+from engine.leaves.leaves import LeaveValues
 from engine.notation import (
     Packed,
     board_html,
@@ -28,21 +41,8 @@ from engine.notation import (
     words_formed,
     write_cgp,
 )
-from engine.plays import Plays, boards_after
-from engine.refusals import reasons
-from engine.rules import Rules
-from engine.search import every_play, top_plays
-from engine.state import (
-    clone,
-    fill_bag,
-    freeze,
-    lay_tiles,
-    new_state,
-    racks_of,
-    read_board,
-    scores_of,
-    thaw,
-)
+from engine.rules.lexicon import Lexicon, reference, resolve
+from engine.rules.rules import Rules, rules_and_words
 
 RulesSource = Rules | str | os.PathLike[str]
 LexiconSource = Lexicon | str | os.PathLike[str]
@@ -177,7 +177,8 @@ class Position:
         score = judge_move(state, self._tables, seat, code, span)
         move = Move(code, span, score, score * EQUITY_UNIT, self._alphabet)
         if score < 0:
-            why = reasons(-score, move, self, self.racks[seat])
+            scene = Scene(self.rules, self.lexicon, self.board, self.racks[seat], self.bag_size)
+            why = reasons(-score, move, self.words(move) if span else [], scene)
             raise IllegalMove(f"{move} is refused: {' Also, '.join(why)}")
         return move
 

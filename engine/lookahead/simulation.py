@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import IllegalMove, InputError
-from engine.evaluation import Evaluation
-from engine.hidden import Hidden
+from engine.game.move import Move
+from engine.game.position import Position
 from engine.kernels.ahead import judging, rollouts
 from engine.kernels.ahead.judging import CHANCE, CHANCE_UNIT
 from engine.kernels.ahead.model import FEATURE_COUNT, PER_LETTER
 from engine.kernels.layout import EQUITY_UNIT, Array
 from engine.limits import MAX_LETTERS, RACK_SIZE
-from engine.move import Move
-from engine.position import Position
-from engine.solving import NEVER, Memory, new_solver
+from engine.lookahead.endgame import NEVER, Memory, new_solver
+from engine.lookahead.evaluation import Evaluation
+from engine.lookahead.hidden import Hidden
 
 MAX_CANDIDATES = 200
 MAX_PLIES = 10_000

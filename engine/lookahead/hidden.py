@@ -14,15 +14,16 @@ import numpy as np
 
 from engine.alphabet import TILE_SHIFTS, Alphabet, tiles_in
 from engine.errors import InputError, expect
-from engine.game import Game
+from engine.game.game import Game
+from engine.game.position import Position
+from engine.game.state import clone, unseen_by
+from engine.hashing import hash_to_int
 from engine.kernels.ahead import inference, rollouts
 from engine.kernels.layout import DRAWN, EQUITY_UNIT, PLAY_COLUMNS, TILE_MASK, Array
-from engine.leaves import Leaves
+from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS
+from engine.lookahead.endgame import Memory
 from engine.notation import read_rack
-from engine.position import Position
-from engine.solving import Memory
-from engine.state import clone, hash_to_int, unseen_by
 
 Racks: TypeAlias = Mapping[int, str | Mapping[str, float]]
 

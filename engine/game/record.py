@@ -12,12 +12,12 @@ from pathlib import Path
 from engine.alphabet import bare, tiles_in
 from engine.errors import IllegalMove, InputError, expect
 from engine.files import decode, read_bytes
-from engine.lexicon import Lexicon, rules_and_words
+from engine.game.move import Move, scored
+from engine.game.position import LexiconSource, Position, RulesSource
 from engine.limits import RACK_SIZE
-from engine.move import Move, scored
 from engine.notation import Broken, Event, gcg_events, write_cgp
-from engine.position import LexiconSource, Position, RulesSource
-from engine.rules import Rules, check_players
+from engine.rules.lexicon import Lexicon
+from engine.rules.rules import Rules, check_players, rules_and_words
 
 MAX_TURNS = 2000
 _MAX_MEGABYTES = 1

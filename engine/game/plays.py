@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from engine.alphabet import LATIN, TILE_SHIFTS, Alphabet
 from engine.errors import InputError, expect
+from engine.game.move import Move
 from engine.kernels import layout
 from engine.kernels.layout import Array
 from engine.kernels.search.leave_values import find_kept
 from engine.kernels.turns.text import TextColumn, read_moves
-from engine.move import Move
 from engine.notation import tile_bytes
 
 Column = NDArray[np.int64]

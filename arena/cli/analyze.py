@@ -1,14 +1,13 @@
 """`arena analyze`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import engine
-from arena import analysis, output, plan, ratings, store, studies, system
+from arena import output, plan, store, studies, system
 from arena.cli.shared import (
     Address,
     GcgLexicon,
@@ -59,69 +58,36 @@ def analyze(
     """
 
     if save:
-        files.check_writable(save := save.expanduser(), "--save", "mistakes.cgp")
-    status = 0
+        save = save.expanduser()
+        files.check_writable(save, "--save", "mistakes.cgp", output.is_saved_mistakes)
+    where = {"backend": None if address else "local", "workers": workers, "address": address}
+    place, status = plan.place_of(where), 0
     if is_gcg(Path(what[0]), rules, lexicon):
-        verdict, status = _real_games(
-            list(map(Path, dict.fromkeys(what))), rules, lexicon, bot, budget, as_json
+        records, status = _read_games(list(dict.fromkeys(what)), rules, lexicon)
+        review = studies.review_records(
+            records, bot, budget, lambda file: gcg_command(Path(file), rules, lexicon)
         )
     elif len(what) > 2:
         raise InputError("give one run and at most one of its games, or else GCG files.")
+    elif len(what) == 2:
+        review = studies.review_game(store.StoredRun(what[0]), what[1], bot, budget)
     else:
-        place = plan.place_of(
-            {"backend": None if address else "local", "workers": workers, "address": address}
-        )
-        verdict = _stored(store.StoredRun(what[0]), what[1:], bot, games, budget, place, as_json)
-    if save:
+        review = studies.review_run(store.StoredRun(what[0]), bot, games, budget, place)
+    if save:  # first, since whoever reads the output may close it
         with files.atomic_write(save) as file:
-            file.write(output.mistakes_as_cgp(verdict).encode())
+            file.write(review.mistakes_as_cgp().encode())
+    if as_json:
+        for line in found if isinstance(found := review.as_json(), list) else [found]:
+            print_json(line)
+    else:
+        print_lines(review.lines())
     raise typer.Exit(status)
 
 
-def _stored(
-    run: "store.StoredRun",
-    game: list[str],
-    bot: str | None,
-    games: int,
-    budget: int,
-    place: "plan.Place",
-    as_json: bool,
-) -> "analysis.Verdict":
-    story = output.Story.of(run, *run.find(game[0])) if game else None
-    if story:
-        _check_plays(bot, story.row["bots"])
-        grades = studies.grade_game(run, story.row, story.moves, budget)
-    else:
-        grades = studies.grade_run(run, bot, games, budget, place)
-        print(f"Report: {output.write_report(ratings.Results.of([run]))}", file=sys.stderr)
-    verdict = ratings.verdict_of(run, grades, bot)
-    command = _at_turn(lambda game: output.replay_command(run.path, game))
-    if as_json:
-        print_json(
-            output.verdict_json(verdict, command)
-            | (output.graded_json(story, grades) if story else {})
-        )
-    else:
-        print_lines(
-            [
-                *(output.graded_lines(story, grades) if story else ()),
-                *output.verdict_lines(verdict, command),
-            ]
-        )
-    return verdict
-
-
-def _real_games(
-    paths: list[Path],
-    rules: str | None,
-    lexicon: str | None,
-    bot: str | None,
-    budget: int,
-    as_json: bool,
-) -> tuple["analysis.Verdict", int]:
+def _read_games(
+    paths: list[str], rules: str | None, lexicon: str | None
+) -> tuple[list["engine.GameRecord"], int]:
     """A broken file does not stop the others. The exit status is returned too."""
-    import pyarrow as pa
-
     game, records = engine.rules_and_words(rules or "classic", lexicon or "enable"), []
     for path in paths:
         try:
@@ -130,28 +96,4 @@ def _real_games(
             print(system.printable(str(error)), file=sys.stderr)
     if not records:
         raise typer.Exit(2)
-    _check_plays(bot, [name for record in records for name in record.players])
-    graded = studies.grade_records(records, budget)
-    units = {str(record.path): number for number, record in enumerate(records)}
-    verdict = analysis.summarise(pa.concat_tables(graded), units, bot)
-    for story, grades in zip(map(output.Story.of_record, records), graded, strict=True):
-        if as_json:
-            print_json(output.graded_json(story, grades))
-        elif len(records) == 1:
-            print_lines(output.graded_lines(story, grades))
-    if not as_json:
-        print_lines(
-            output.verdict_lines(
-                verdict, _at_turn(lambda file: gcg_command(Path(file), rules, lexicon))
-            )
-        )
-    return verdict, 2 if len(records) < len(paths) else int(any(each.problems for each in records))
-
-
-def _at_turn(replay: Callable[[str], str]) -> Callable[[dict[str, Any]], str]:
-    return lambda grade: f"{replay(grade['game'])} --turn {grade['turn']}"
-
-
-def _check_plays(bot: str | None, names: list[str]) -> None:
-    if bot is not None and bot not in names:
-        raise InputError(f'"{bot}" does not play here.{engine.suggest(bot, names)}')
+    return records, 2 if len(records) < len(paths) else int(any(each.problems for each in records))

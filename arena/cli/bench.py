@@ -9,7 +9,7 @@ import typer
 
 import engine
 from arena import output, studies, system
-from arena.cli.shared import JsonFlag, LexiconOption, print_json
+from arena.cli.shared import JsonFlag, LexiconOption, print_json, print_lines
 from arena.errors import RunError
 from engine import InputError, files
 
@@ -43,8 +43,8 @@ def bench(
     """
 
     saved = studies.read_saved(compare) if compare else None
-    if file and not file.absolute().parent.is_dir():
-        raise InputError(f"cannot save {file}: its folder does not exist.")
+    if file:
+        files.check_writable(file := file.expanduser(), "The result", "bench.json", _is_result)
     counts = _worker_counts(workers)
     result: dict[str, Any] = {
         "machine": studies.machine_figures(),
@@ -53,13 +53,13 @@ def bench(
     }
     for name in rules or engine.BUILT_IN:
         settings = {"rules": name, "lexicon": lexicon, "games": games, "backend": backend}
-        result["results"].append(figures := studies.measure_rules(settings, counts, _say))
-        if not as_json:
-            print(output.bench_text(figures), end="\n\n", flush=True)
-    if file:
+        result["results"].append(studies.measure_rules(settings, counts, _say))
+    if file:  # first, since whoever reads the output may close it
         files.write_json(file, result)
     if as_json:
         print_json(result)
+    else:
+        print_lines(f"{output.bench_text(figures)}\n" for figures in result["results"])
     if saved is None:
         return
     changes = studies.compare_saved(saved, result)
@@ -69,6 +69,10 @@ def bench(
         )
         raise RunError("\n".join([f"Worse than {compare} by over {margin:g}%:", *lines]))
     print(f"None of {len(changes)} figures is clearly over {margin:g}% worse.", file=sys.stderr)
+
+
+def _is_result(content: bytes) -> bool:
+    return bool(re.match(rb'{\s*"machine": {', content)) and b'"peak_memory_mb"' in content
 
 
 def _say(text: str) -> None:

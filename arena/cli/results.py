@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import engine
-from arena import analysis, output, ratings, store, studies, system, tournament
+from arena import output, ratings, store, studies, system, tournament
 from arena.cli.shared import (
     GcgLexicon,
     GcgRules,
@@ -84,13 +84,16 @@ def rate(
     """
 
     if report:
-        files.check_writable(report := report.expanduser(), "--report", "ladder.html")
+        report = report.expanduser()
+        files.check_writable(report, "--report", "ladder.html", output.is_run_report)
     results = tournament.results_of(store.open_runs(folders, rules), anchor, luck)
     gate = Gate(require, max_faults)
     gate.check_applies(results.sequence is not None)
+    if report:  # first, since whoever reads the output may close it
+        output.write_report(results, report)
     show(results, as_json)
     if report:
-        print(f"Report: {output.write_report(results, report)}", file=sys.stderr)
+        print(system.printable(f"Report: {report}"), file=sys.stderr)
     gate.enforce(results)
 
 
@@ -128,6 +131,8 @@ def verify(folder: RunFolder) -> None:
     run = store.StoredRun(folder)
     with tqdm(total=len(run.shards), unit=" shards", disable=None, leave=False) as bar:
         findings = studies.verify_run(run, bar.update)
+    if store.reject_games(run.path, findings.failed) and not findings.damaged:
+        output.save_results(ratings.Results.of([store.StoredRun(folder)]), with_report=True)
     failed = [item for shard in findings.failed.values() for item in shard.items()]
     for game, reason in failed[:_FAILURES_SHOWN]:
         print(system.printable(f"game {game}: {reason}"))
@@ -138,8 +143,6 @@ def verify(folder: RunFolder) -> None:
     for damage in findings.damaged:
         print(system.printable(str(damage)))
     sys.stdout.flush()
-    if store.reject_games(run.path, findings.failed) and not findings.damaged:
-        output.save_results(ratings.Results.of([store.StoredRun(folder)]), with_report=True)
     if failed:
         raise RunError(
             f"{len(failed):,} of {findings.games:,} games failed, and no longer count. "
@@ -161,16 +164,24 @@ def report(
     """
 
     if not is_gcg(folder, rules, lexicon):
-        print(output.write_report(tournament.results_of([store.StoredRun(folder)], luck=luck)))
+        if luck:  # which takes a while, so the run is opened again afterwards
+            tournament.catch_up([store.StoredRun(folder)])
+        results = tournament.results_of([store.StoredRun(folder)], luck=luck)
+        print(system.printable(str(output.write_report(results))))
         return
     if luck:
         raise InputError("--luck is for a run: a GCG file does not say what was drawn.")
     record = engine.read_gcg(folder, rules or "classic", lexicon or "enable")
     page = record.path.with_name(f"{record.path.name.removesuffix('.gcg')}.html")
-    files.check_writable(page, "The report", "game.html")
-    (grades,) = studies.grade_records([record], 0)
-    verdict = analysis.summarise(grades, {str(record.path): 0}, None)
-    command = gcg_command(record.path.absolute(), rules, lexicon)
-    output.write_record_report(output.Story.of_record(record), grades, verdict, command, page)
+    files.check_writable(page, "The report", "game.html", output.is_record_report)
+    command = gcg_command(record.path.absolute(), _from_anywhere(rules), _from_anywhere(lexicon))
+    output.write_record_report(studies.review_records([record], None, 0, lambda _: command), page)
     print(system.printable(str(page)))
     raise typer.Exit(1 if record.problems else 0)
+
+
+def _from_anywhere(option: str | None) -> str | None:
+    """A built-in name as it is, and a path in full."""
+    if option is None or option.lower() in ("enable", *engine.BUILT_IN):
+        return option
+    return str(Path(option).expanduser().absolute())

@@ -1,5 +1,6 @@
 """`arena train`."""
 
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from engine import files
 def train(
     rules: RulesOption = "lexeme",
     lexicon: LexiconOption = "enable",
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")] = Path(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file to write.")] = Path(
         "leaves.json"
     ),
     games: Annotated[
@@ -40,7 +41,14 @@ def train(
     files.check_writable(out, "--out", "leaves.json")
     with output.progress_bar(0, studies.games_in_training(config, evaluation), None) as progress:
         text = studies.learn(config, progress, evaluation)
+    out = _still_free(out)
     with files.atomic_write(out) as file:
         file.write(text.encode())
     bots, param = ("champion", "evaluation") if evaluation else ("keeper or master", "leaves")
     print(f"Wrote {out}. Give {bots} `params: {{{param}: {out}}}`.")
+
+
+def _still_free(out: Path) -> Path:
+    """Another training may have taken the name meanwhile, and neither is to be lost."""
+    names = chain([out], (out.with_stem(f"{out.stem}-{number}") for number in count(2)))
+    return next(name for name in names if not (name.exists() and name.stat().st_size))

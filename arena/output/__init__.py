@@ -4,13 +4,7 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
-    from arena.output.analysis import (
-        graded_json,
-        graded_lines,
-        mistakes_as_cgp,
-        verdict_json,
-        verdict_lines,
-    )
+    from arena.output.analysis import GradedGame, Review, is_saved_mistakes
     from arena.output.bench import bench_text
     from arena.output.comparison import comparison_json, print_comparison
     from arena.output.position import Analysis, Choice
@@ -24,7 +18,14 @@ with capture_imports(LazyImporter()):
         recorded_turn_lines,
         turn_lines,
     )
-    from arena.output.report.page import summary_html, write_record_report, write_report
+    from arena.output.report.page import (
+        is_record_report,
+        is_run_report,
+        report_analysis,
+        summary_html,
+        write_record_report,
+        write_report,
+    )
     from arena.output.results import print_results, results_json, save_results
     from arena.output.rule_text import rule_file, rules_description, rules_summary
     from arena.output.tuning import missed_target

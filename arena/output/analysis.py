@@ -1,161 +1,223 @@
-"""An analysis in words and as JSON."""
+"""An analysis in words, as JSON, and as a book of positions."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
-
-import pyarrow as pa
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from arena.analysis import KINDS, PHASES, Losses, Verdict
 from arena.output.replay.story import Story
 from arena.output.terminal import aligned
-from arena.output.wording import MISSING, count, interval, percent
+from arena.output.wording import MISSING, count, interval, listing, percent
 from arena.stats import Estimate
 from arena.store import Row
 
-Command = Callable[[Row], str]  # that shows a graded move
-
 _OF_A_GRADE = ("best", "loss", "win_loss", "win", "phase", "kind", "exact")
 _SHOWN_BOTS = 6
+_NAMED_UNGRADED = 3
+_SAVED = re.compile(rb"(?:# [^\n]{1,200} lost \d+ points against [^\n]{1,200}\n[^\n]+\n)*")
 
 
-def verdict_sentence(verdict: Verdict) -> str:
-    subject, rival, gap = verdict.subject, verdict.rival, verdict.gap
-    if not subject:
-        return "No move could be graded, since no rack is known."
-    if rival and gap and gap.value < 0:
+class GradedGame(NamedTuple):
+    story: Story
+    grades: dict[int, Row]  # by turn; a real game's may have gaps
+
+    def as_json(self) -> dict[str, Any]:
+        story, turns = self.story, []
+        for number, move in enumerate(story.moves):
+            turn = {key: move[key] for key in ("seat", "rack", "move", "score")}
+            if story.record:
+                made = story.record.turns[number]
+                turn |= {"score": made.score, "withdrawn": made.withdrawn, "line": made.line}
+            turns.append(turn | {key: self.grades.get(number, {}).get(key) for key in _OF_A_GRADE})
+        found = {
+            "file" if story.record else "game": story.row["game"],
+            "players": story.row["bots"],
+        }
+        if story.record:
+            found["lexicon"] = story.record.lexicon.name if self.grades else None
+            found["problems"] = story.record.problems
+        return found | {"scores": story.row["scores"], "turns": turns}
+
+    def lines(self) -> list[str]:
+        story = self.story
+        rows = [["Turn", "Bot", "Rack", "Move", "Score", "Wins", "Loss", "Better", "Kind"]]
+        for turn, move in enumerate(story.moves):
+            who = [str(turn), story.names[move["seat"]], move["rack"]]
+            graded = [MISSING, MISSING, "", ""]
+            if grade := self.grades.get(turn):
+                better = [f"{grade['loss']:z.1f}", grade["best"], grade["kind"]]
+                graded = [percent(grade["win"]), *(better if grade["kind"] else [""] * 3)]
+            rows.append([*who, story.written(turn), f"+{move['score']}", *graded])
+        return [f"{story.heading}\n", *aligned(rows, "><<<>>><<"), f"\n{story.outcome}\n"]
+
+
+@dataclass(frozen=True)
+class Review:
+    """What `arena analyze` found. The terminal, the JSON and the page are all made from it."""
+
+    verdict: Verdict
+    lexicon: str  # its name
+    replay: Callable[[str], str]  # the command that shows a game
+    games: Sequence[GradedGame] = ()  # those that were asked about one by one
+    bot: str | None = None  # if one was asked about
+
+    @cached_property
+    def _moves(self) -> dict[str, tuple[int, int]]:
+        """Each player's moves that were graded, and all of them. Empty if none went ungraded."""
+        graded: Counter[str] = Counter()
+        made: Counter[str] = Counter()
+        for story, grades in self.games:
+            for turn, move in enumerate(story.moves):
+                made[name := story.row["bots"][move["seat"]]] += 1
+                graded[name] += turn in grades
+        return {name: (graded[name], made[name]) for name in made if graded != made}
+
+    def _is_partial(self, name: str) -> bool:
+        return len(set(self._moves.get(name, ()))) > 1
+
+    @property
+    def sentence(self) -> str:
+        subject, rival = self.verdict.subject, self.verdict.rival
+        if not subject:
+            return "No move could be graded."
+        if self.bot not in (None, subject.bot):
+            return f"No move of {self.bot} could be graded."
+        partial = sorted(filter(self._is_partial, self._moves), key=lambda n: n != subject.bot)
+        if rival and not partial:
+            return _comparison(subject, rival, self.verdict.gap)
+        said = _giving_up(subject, None, "at least " * (subject.bot in partial))
+        if not partial:
+            return said
+        named = ["{} of {} for {}".format(*self._moves[n], n) for n in partial[:_NAMED_UNGRADED]]
+        counts = listing(named + ["likewise for others"] * (len(partial) > len(named)))
+        return f"{said} The players are not compared, since only some moves were graded: {counts}."
+
+    def loss_rows(self) -> list[list[str]]:
+        """A column for each bot, or in a large field for the best few and the one in question."""
+        verdict = self.verdict
+        bots = sorted(verdict.bots, key=lambda each: self._is_partial(each.bot))[:_SHOWN_BOTS]
+        if verdict.subject and verdict.subject not in bots:
+            bots[-1] = verdict.subject
+
+        def cell(bot: Losses, figure: Estimate, scale: float = 1) -> str:
+            value = f"{scale * figure.value:z.1f}"
+            if self._is_partial(bot.bot):
+                return f"at least {value}"
+            return value if figure.low is None else f"{value} ({interval(figure, 1, scale=scale)})"
+
+        kinds = [kind for kind in KINDS if any(bot.kinds[kind].value for bot in bots)]
+        rows = [
+            ["Lost a game", *(bot.bot for bot in bots)],
+            ["Points", *(cell(bot, bot.points) for bot in bots)],
+            ["Chance of winning, %", *(cell(bot, bot.wins, 100) for bot in bots)],
+            *(
+                [f"In the {name}", *(cell(bot, bot.phases[name]) for bot in bots)]
+                for name in PHASES
+            ),
+            *([name.capitalize(), *(cell(bot, bot.kinds[name]) for bot in bots)] for name in kinds),
+        ]
+        if self._moves:
+            rows.insert(
+                1, ["Moves graded", *("{} of {}".format(*self._moves[b.bot]) for b in bots)]
+            )
+        return rows
+
+    @property
+    def method(self) -> str:
+        games = count(self.verdict.games, "game")
+        return f"{games}, graded {method_note(self.verdict.budget, self.lexicon)}"
+
+    def mistake(self, grade: Row) -> str:
+        stories = (story for story, _ in self.games if story.row["game"] == grade["game"])
+        made = story.written(grade["turn"]) if (story := next(stories, None)) else grade["move"]
+        return (
+            f"{grade['bot']}: {_named(made)}, not {_named(grade['best'])} "
+            f"({grade['kind']}, {100 * grade['win_loss']:z.0f}% of a win)"
+        )
+
+    def _command(self, grade: Row) -> str:
+        return f"{self.replay(grade['game'])} --turn {grade['turn']}"
+
+    def lines(self) -> Iterator[str]:
+        if len(self.games) == 1:
+            yield from self.games[0].lines()
+        if self.verdict.bots:
+            yield f"{self.method}\n"
+            rows = self.loss_rows()
+            yield from aligned(rows, "<" + ">" * (len(rows[0]) - 1))
+            yield ""
+        if self.verdict.mistakes:
+            yield "The worst mistakes"
+            for grade in self.verdict.mistakes:
+                yield f"{grade['loss']:5.0f}  {self.mistake(grade)}\n       {self._command(grade)}"
+            yield ""
+        yield self.sentence
+
+    def as_json(self) -> dict[str, Any] | list[dict[str, Any]]:
+        """An object for a run or for one of its games. For GCG files, one for each."""
+        if self.games and self.games[0].story.record:
+            return [game.as_json() for game in self.games]
+        verdict = self.verdict
+        bots = [
+            {
+                "name": each.bot,
+                "games": each.games,
+                "loss": each.points.to_json(),
+                "win_loss": each.wins.to_json(),
+                "phases": {name: part.to_json() for name, part in each.phases.items()},
+                "kinds": {name: part.to_json() for name, part in each.kinds.items()},
+            }
+            for each in verdict.bots
+        ]
+        return {
+            "games": verdict.games,
+            "budget": verdict.budget,
+            "lexicon": self.lexicon,
+            "bots": bots,
+            "mistakes": [row | {"command": self._command(row)} for row in verdict.mistakes],
+            "sentence": self.sentence,
+            **(self.games[0].as_json() if self.games else {}),
+        }
+
+    def mistakes_as_cgp(self) -> str:
+        """A book of positions, with a comment above each."""
+        return "".join(
+            f"# {row['move']} lost {row['loss']:.0f} points against {row['best']}\n{row['cgp']}\n"
+            for row in self.verdict.mistakes
+        )
+
+
+def is_saved_mistakes(content: bytes) -> bool:
+    """Whether `mistakes_as_cgp` wrote all of this."""
+    return bool(_SAVED.fullmatch(content))
+
+
+def method_note(budget: int, lexicon: str) -> str:
+    how = f"simulation with a budget of {budget:,}" if budget else "equity"
+    unseen = "" if budget else " It cannot see what a move opens: --budget can."
+    return f"with the word list {lexicon}, by {how} and the endgame search.{unseen}"
+
+
+def _comparison(subject: Losses, rival: Losses, gap: Estimate | None) -> str:
+    if gap and gap.value < 0:
         subject, rival = rival, subject
-    more = {p: subject.phases[p].value - (rival.phases[p].value if rival else 0) for p in PHASES}
-    total, phase = sum(more.values()), max(more, key=more.__getitem__)
-    if rival and round(total) == 0:
+    if round(subject.points.value - rival.points.value) == 0:
         points = subject.points.value
         return f"{subject.bot} and {rival.bot} each give up about {points:z.0f} points a game."
-    where = f"{more[phase]:.0f} of them" if more[phase] <= total + 0.5 else "all of them"
-    than = f" more than {rival.bot}" if rival else ""
     is_unsure = gap and gap.low is not None and gap.high is not None and gap.low < 0 < gap.high
-    doubt = " That gap is within the noise." if is_unsure else ""
-    return (
-        f"{subject.bot} gives up {total:z.0f} points a game{than}, {where} in the {phase}.{doubt}"
-    )
+    return _giving_up(subject, rival) + " That gap is within the noise." * bool(is_unsure)
 
 
-def loss_rows(verdict: Verdict) -> list[list[str]]:
-    """A column for each bot, or in a large field for the best few and the one in question."""
-    bots = verdict.bots[:_SHOWN_BOTS]
-    if verdict.subject and verdict.subject not in bots:
-        bots[-1] = verdict.subject
-
-    def row(label: str, figure: Callable[[Losses], Estimate], scale: float = 1) -> list[str]:
-        found = map(figure, bots)
-        ends = (
-            f"{scale * e.value:z.1f}"
-            + (f" ({interval(e, 1, scale=scale)})" if e.low is not None else "")
-            for e in found
-        )
-        return [label, *ends]
-
-    kinds = [kind for kind in KINDS if any(bot.kinds[kind].value for bot in bots)]
-    return [
-        ["Lost a game", *(bot.bot for bot in bots)],
-        row("Points", lambda bot: bot.points),
-        row("Chance of winning, %", lambda bot: bot.wins, 100),
-        *(row(f"In the {name}", partial(_part, "phases", name)) for name in PHASES),
-        *(row(name.capitalize(), partial(_part, "kinds", name)) for name in kinds),
-    ]
-
-
-def _part(group: str, name: str, losses: Losses) -> Estimate:
-    found: Estimate = getattr(losses, group)[name]
-    return found
-
-
-def method_note(verdict: Verdict) -> str:
-    how = f"simulation with a budget of {verdict.budget:,}" if verdict.budget else "equity"
-    unseen = "" if verdict.budget else " It cannot see what a move opens: --budget can."
-    return f"{count(verdict.games, 'game')}, graded by {how} and the endgame search.{unseen}"
-
-
-def verdict_lines(verdict: Verdict, command: Command) -> Iterator[str]:
-    if verdict.bots:
-        yield f"{method_note(verdict)}\n"
-        rows = loss_rows(verdict)
-        yield from aligned(rows, "<" + ">" * (len(rows[0]) - 1))
-    if verdict.mistakes:
-        yield "\nThe worst mistakes"
-    for row in verdict.mistakes:
-        yield (
-            f"{row['loss']:5.0f}  {row['bot']}: {_named(row['move'])}, not {_named(row['best'])} "
-            f"({row['kind']}, {100 * row['win_loss']:z.0f}% of a win)\n       {command(row)}"
-        )
-    yield f"\n{verdict_sentence(verdict)}"
-
-
-def verdict_json(verdict: Verdict, command: Command) -> dict[str, Any]:
-    bots = [
-        {
-            "name": each.bot,
-            "games": each.games,
-            "loss": each.points.to_json(),
-            "win_loss": each.wins.to_json(),
-            "phases": {name: part.to_json() for name, part in each.phases.items()},
-            "kinds": {name: part.to_json() for name, part in each.kinds.items()},
-        }
-        for each in verdict.bots
-    ]
-    mistakes = [row | {"command": command(row)} for row in verdict.mistakes]
-    found = {"games": verdict.games, "budget": verdict.budget, "bots": bots, "mistakes": mistakes}
-    return found | {"sentence": verdict_sentence(verdict)}
-
-
-def graded_json(story: Story, grades: pa.Table) -> dict[str, Any]:
-    by_turn, turns = {row["turn"]: row for row in grades.to_pylist()}, []
-    for number, move in enumerate(story.moves):
-        turn = {key: move[key] for key in ("seat", "rack", "move", "score")}
-        if story.record:
-            made = story.record.turns[number]
-            turn |= {
-                "move": made.move,
-                "score": made.score,
-                "withdrawn": made.withdrawn,
-                "line": made.line,
-            }
-        turns.append(turn | {key: by_turn.get(number, {}).get(key) for key in _OF_A_GRADE})
-    found = {"file" if story.record else "game": story.row["game"], "players": story.row["bots"]}
-    problems = {"problems": story.record.problems} if story.record else {}
-    return found | {"scores": story.row["scores"], "turns": turns, **problems}
-
-
-def graded_lines(story: Story, grades: pa.Table) -> Iterator[str]:
-    by_turn = {row["turn"]: row for row in grades.to_pylist()}
-    rows = [["Turn", "Bot", "Rack", "Move", "Score", "Wins", "Loss", "Better", "Kind"]]
-    for turn, move in enumerate(story.moves):
-        row = [
-            str(turn),
-            story.names[move["seat"]],
-            move["rack"],
-            move["move"],
-            f"+{move['score']}",
-        ]
-        graded = [MISSING, MISSING, "", ""]
-        if grade := by_turn.get(turn):
-            better = (
-                [f"{grade['loss']:z.1f}", grade["best"], grade["kind"]]
-                if grade["kind"]
-                else [""] * 3
-            )
-            graded = [percent(grade["win"]), *better]
-        rows.append(row + graded)
-    yield f"{story.heading}\n"
-    yield from aligned(rows, "><<<>>><<")
-    yield f"\n{story.outcome}\n"
-
-
-def mistakes_as_cgp(verdict: Verdict) -> str:
-    """A book of positions, with a comment above each."""
-    return "".join(
-        f"# {row['move']} lost {row['loss']:.0f} points against {row['best']}\n{row['cgp']}\n"
-        for row in verdict.mistakes
-    )
+def _giving_up(subject: Losses, rival: Losses | None, bound: str = "") -> str:
+    more = {p: subject.phases[p].value - (rival.phases[p].value if rival else 0) for p in PHASES}
+    total, phase = sum(more.values()), max(more, key=more.__getitem__)
+    share = f"{more[phase]:.0f}" if more[phase] <= total + 0.5 else "all"
+    than = f" more than {rival.bot}" if rival else ""
+    where = f", {share} of them in the {phase}" if round(total) > 0 else ""
+    return f"{subject.bot} gives up {bound}{total:z.0f} points a game{than}{where}."
 
 
 def _named(move: str) -> str:

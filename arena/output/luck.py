@@ -15,11 +15,21 @@ def luck_notes(luck: Adjustment) -> Iterator[str]:
         yield f"Luck taken out: worth {luck.factor:.1f} times as many plain games{spread}."
     elif not luck.plain_pairs:
         yield "The luck of the draws is taken out, which changed no result."
+    if luck.spread_factor:
+        yield "Spreads have the luck taken out. Scores and bingos are as played."
     if luck.plain_pairs:
         yield (
             f"The wins of {count(luck.plain_pairs, 'pair')} of bots are plain. "
             f"Taking out the luck needs {TRUSTED_DEALS} deals, and 10 wins for each bot and seat."
         )
+
+
+def spread_heading(standings: Standings) -> str:
+    return "Spread" + ", luck-adjusted" * bool(standings.luck and standings.luck.spread_factor)
+
+
+def wins_heading(standings: Standings) -> str:
+    return "Wins" + ", luck-adjusted" * bool(standings.luck and standings.luck.factor)
 
 
 def luck_and_skill(luck: Adjustment) -> str:

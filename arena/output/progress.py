@@ -11,7 +11,7 @@ from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from arena.output.sprt import sprt_gauge
-from arena.output.wording import signed, speed
+from arena.output.wording import count, signed, speed
 from arena.ratings import SequentialTest, Standings
 
 _FORMAT = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} games, {rate_noinv_fmt}, {remaining} left"
@@ -38,7 +38,7 @@ class _Lines:
         if not self._started:  # start-up is no part of the rate
             self._started, self._due = now, now + soonest
         self._done += games
-        if now > self._due:
+        if now > self._due and self._done < self._total:  # the results follow the last game
             seconds = now - self._started
             logging.getLogger("arena").warning("%s", self._line(seconds))
             self._due = time.monotonic() + min(max(soonest, seconds / 4), latest)
@@ -54,7 +54,11 @@ class _Lines:
 def elo_so_far(standings: Standings) -> str:
     ratings = standings.ratings
     elos = ", ".join(f"{row.name} {signed(row.elo, 0)}" for row in ratings[:_LEADERS])
-    return f"Elo so far: {elos}{', …' * (len(ratings) > _LEADERS)}" if ratings[1:] else ""
+    more = ", …" * (len(ratings) > _LEADERS)
+    # The games that are stored, and so rated, trail those that the line counts.
+    return (
+        f"Elo so far: {elos}{more} (from {count(standings.games, 'game')})" if ratings[1:] else ""
+    )
 
 
 @contextmanager

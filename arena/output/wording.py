@@ -101,8 +101,12 @@ def notable_title(pick: Notable) -> str:
         Kind.FAULT: f"Most faults of {pick.bot}: {pick.value}",
         Kind.STALL: "First stalled game",
         Kind.WORST_LOSS: f"Worst loss of {pick.bot}: by {pick.value}",
-        Kind.MISTAKE: f"Mistake of {pick.bot} at turn {pick.turn}: {pick.value} points",
+        Kind.MISTAKE: mistake_title(pick.bot, pick.turn, pick.value),
     }[pick.kind]
+
+
+def mistake_title(bot: str, turn: int, points: int) -> str:
+    return f"Mistake of {bot} at turn {turn}: {count(points, 'point')}"
 
 
 def yaml_line(value: Any) -> str:

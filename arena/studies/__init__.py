@@ -4,11 +4,11 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
-    from arena.studies.analysing import grade_game, grade_records, grade_run
     from arena.studies.asking import Adviser
     from arena.studies.bench.comparing import compare_saved, read_saved
     from arena.studies.bench.measuring import machine_figures, measure_rules
     from arena.studies.debugging import play_again
+    from arena.studies.reviewing import review_game, review_records, review_run
     from arena.studies.training import games_in_training, learn, plan_training
     from arena.studies.tuning import go_on_tuning, tune
     from arena.studies.verify import verify_run

@@ -41,6 +41,8 @@ def tune(config: Config, out: Path | None, target: float | None) -> Results:
     config = config.with_settings(games=max(tuning.games // share, _FEWEST_GAMES))
     if out and is_run(out):
         tuning = _as_stored(config, tuning, out)
+    elif out:
+        read_tuning(out)  # which refuses somebody else's file of that name
     return go_on_tuning(config, tuning, out)
 
 

@@ -165,7 +165,9 @@ def test_a_gauntlet_leads_with_its_candidate(tmp_path):
     run = play(tmp_path, bots=["better", "sharp", "basic"], format="gauntlet", games=40)
     assert "better is number 2 of 3, at -" in page(run)
     matrix = page(run).partition('<table class="matrix')[2].partition("<tbody>")[2]
-    assert matrix.partition("</table>")[0].count("<td") == 2
+    cells = re.findall(r'<td class="(up|down).*?title="(.*?):', matrix.partition("</table>")[0])
+    assert cells == [("down", "better against sharp"), ("up", "better against basic")]
+    assert "each column finished ahead of each row" in page(run)
 
 
 def test_with_three_seats_the_headline_says_who_finished_ahead(tmp_path):

@@ -4,11 +4,14 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from itertools import combinations
+from types import SimpleNamespace
 
+import duckdb
 import pytest
 from playwright.sync_api import sync_playwright
 
-from arena import Game, Position, Rules
+from arena import Game, Move, Position, Rules
 from tests.arena.small_runs import MARKUP, cli, faulty_run, play
 from tests.support import stored
 
@@ -108,7 +111,8 @@ def test_the_keyboard_steps_through_a_game(browser, run):
 
 def test_an_analysis_shows_the_better_move_and_the_chance_of_winning(browser, tmp_path):
     run = play(tmp_path, bots=["sharp", "basic"], rules="classic", games=2)
-    worst = json.loads(cli("analyze", run.path, "--json", "--workers", 1).stdout)["mistakes"][0]
+    mistakes = json.loads(cli("analyze", run.path, "--json", "--workers", 1).stdout)["mistakes"]
+    worst = mistakes[0]
     better = Game.from_position(Position.from_cgp(worst["cgp"], "classic"))
     better.play(worst["best"])
     with opened(browser, run, 360) as page:
@@ -118,8 +122,52 @@ def test_an_analysis_shows_the_better_move_and_the_chance_of_winning(browser, tm
         assert page.evaluate(STATE)[0] != board_of(better)
         page.click("#better button")
         assert page.evaluate(STATE)[0] == board_of(better)
-        points = page.get_attribute("#chances polyline", "points").split()
-        assert len(points) == len(shown_game(page, run)[1])
+        lit = page.locator(".seat.moving .fresh").all_text_contents()
+        assert sorted(lit) == sorted(Move.parse(worst["best"]).used)
+        grades = f"'{run.path}/grades/*.parquet'"
+        query = f"SELECT win FROM {grades} WHERE game = ? AND seat = ? ORDER BY turn"
+        for seat in (0, 1):
+            line = page.locator("#chances polyline").nth(seat).get_attribute("points")
+            drawn = [1 - float(point.split(",")[1]) / 100 for point in line.split()]
+            wins = duckdb.execute(query, [worst["game"], seat]).fetchall()
+            assert drawn == pytest.approx([win for (win,) in wins])
+        assert page.locator("#chances .y").all_inner_texts() == ["0%", "50%", "100%"]
+        links = page.locator("#analysis .mistakes a")
+        assert links.count() == len(mistakes)
+        links.last.click()
+        assert page.inner_text("#command") == mistakes[-1]["command"]
+
+
+def test_a_real_games_page_links_its_mistakes_and_shows_a_withdrawn_play(browser, tmp_path):
+    (file := tmp_path / "report.gcg").write_text(
+        "#player1 ann Ann\n#player2 bob Bob\n>ann: AEINRST 8D RETAINS +66 66\n"
+        ">bob: BDEGLOU 9C BOG +14 14\n>bob: BDEGLOU -- -14 0\n>ann: AEIOUVV -VV +0 66\n"
+    )
+    assert cli("report", file).exit_code == 0
+    with opened(browser, SimpleNamespace(path=tmp_path), 360) as page:
+        page.click("#analysis a:has-text('Bob: 9C BOG (withdrawn)')")
+        assert page.inner_text("#event").endswith("BOG, RO, EG, which is challenged off.")
+        assert "".join(page.evaluate(STATE)[0]) == "RETAINSBOG" and not overflows(page)
+        page.click("#forward")
+        assert "".join(page.evaluate(STATE)[0]) == "RETAINS"
+
+
+def test_no_two_labels_of_a_ladder_collide_on_a_phone(browser, tmp_path):
+    runs = []
+    for top in range(2, 7):
+        (folder := tmp_path / str(top)).mkdir()
+        mine = {"name": "my_own_bot", "use": "better", "params": {"top": top}}
+        runs.append(play(folder, bots=[mine, "sharp", {"name": "twin", "use": "sharp"}], games=4))
+    cli("rate", *(run.path for run in runs), "--report", tmp_path / "report.html")
+    with opened(browser, SimpleNamespace(path=tmp_path), 320) as page:
+        labels = page.locator("#settling .chart :is(span, button)").all()
+        boxes = [label.bounding_box() for label in labels]
+        assert "twin" in page.inner_text("#settling .chart") and not overflows(page)
+        for a, b in combinations(boxes, 2):
+            assert any(
+                a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at]
+                for at, size in (("x", "width"), ("y", "height"))
+            )
 
 
 def test_names_notes_and_faults_stay_text(browser, run):
@@ -140,6 +188,8 @@ def test_the_chosen_game_comes_back_after_a_reload_or_back(browser, run):
     page.goto((run.path / "report.html").as_uri())
     page.select_option("#pick", index=2)
     chosen = page.input_value("#pick"), page.inner_text("#command")
+    page.click("nav a[href='#style']")
+    page.wait_for_function("() => history.state")
     page.reload()
     assert (page.input_value("#pick"), page.inner_text("#command")) == chosen
     page.goto("about:blank")

@@ -28,9 +28,9 @@ class Story:
     def of_record(cls, record: GameRecord) -> "Story":
         moves, totals = [], [0] * len(record.players)
         for number, turn in enumerate(record.turns):
-            made = {"move": "-", "score": 0, "words": [], "fault": f"{turn.move} was taken back"}
-            if not turn.withdrawn:
-                made = {"move": turn.move, "score": turn.score, "words": turn.words, "fault": None}
+            made = {"move": turn.move, "score": turn.score, "words": turn.words, "fault": None}
+            if turn.withdrawn:
+                made["score"] = 0
             held = {"turn": number, "seat": turn.seat, "rack": turn.position.rack}
             moves.append(held | made | {"think_us": None, "notes": turn.note})
             totals[turn.seat] = turn.total
@@ -97,6 +97,13 @@ class Story:
         each = (f"{name} {total:+z.0f} (first rack {dealt:+z.0f})" for name, total, dealt in seats)
         return f"Luck of the draws, in points: {', '.join(each)}."
 
+    def is_withdrawn(self, turn: int) -> bool:
+        """Whether the play was challenged off the board."""
+        return bool(self.record and self.record.turns[turn].withdrawn)
+
+    def written(self, turn: int) -> str:
+        return str(self.moves[turn]["move"]) + " (withdrawn)" * self.is_withdrawn(turn)
+
     def placements(self, turn: int) -> tuple[tuple[int, int, str], ...]:
         if is_swap(self.moves[turn]["move"]):
             return ()
@@ -118,7 +125,7 @@ class Story:
         """The board at the end."""
         grid = list(map(list, self.start.grid))
         for turn in range(len(self.moves)):
-            for row, column, tile in self.placements(turn):
+            for row, column, tile in () if self.is_withdrawn(turn) else self.placements(turn):
                 grid[row][column] = tile
         return grid
 
@@ -168,6 +175,8 @@ class Story:
         name, notation = self.names[move["seat"]], move["move"]
         if is_swap(notation):
             return f"{name} swapped {notation[1:]}" if notation[1:] else f"{name} passed"
+        if self.is_withdrawn(turn):
+            return f"{name} played {notation}, which was challenged off"
         return f"{name} played {notation} for {move['score']}"
 
 

@@ -60,7 +60,8 @@ def game_lines(story: Story) -> Iterator[str]:
             who = str(move["turn"]), story.names[move["seat"]], move["rack"]
             figures = f"+{move['score']}", str(total), story.time(move["turn"])
             drew = [move["drawn"], story.luck(move["turn"])] if lucky else []
-            rows.append((*who, move["move"], *figures, *drew, " ".join(move["words"])))
+            made, words = story.written(move["turn"]), " ".join(move["words"])
+            rows.append((*who, made, *figures, *drew, words))
         heading, *lines = aligned(rows, f"><<<>>>{'<>' * lucky}<")
         yield f"\n{heading}"
         for line, move in zip(lines, story.moves, strict=True):

@@ -1,24 +1,34 @@
-"""What the page shows of a run's analysis, if it has had one."""
+"""What the page shows of a run's last analysis, if it has had one."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyarrow.compute as pc
 
 from arena import analysis, luck
+from arena.output.analysis import Review
 from arena.output.replay.story import Story
+from arena.output.report.request import last_request
+from arena.output.wording import replay_command
 from arena.ratings import Kind, Notable, verdict_of
 from arena.store import Row, StoredRun, read_grades
 
 
 class Grades:
-    def __init__(self, run: StoredRun | None) -> None:
-        self._run, self._table = run, read_grades(run.folder) if run else None
-        self.verdict = verdict_of(run, self._table) if run and self._table else None
+    def __init__(self, run: StoredRun, is_pooled: bool) -> None:
+        self._run, self.review = run, None
+        if is_pooled:
+            return
+        asked = last_request(run.folder).analysed
+        self._table = read_grades(run.folder, asked.budget if asked else None)
+        chosen = self._table.filter(pc.field("game").isin(asked.games)) if asked else self._table
+        if chosen:
+            bot, replay = asked.bot if asked else None, partial(replay_command, run.path)
+            words = run.manifest.lexicon.name
+            self.review = Review(verdict_of(run, chosen, bot), words, replay, bot=bot)
 
     def picks(self) -> list[Notable]:
         picks = []
-        for row in self.verdict.mistakes if self.verdict else ():
-            assert self._run
+        for row in self.review.verdict.mistakes if self.review else ():
             shard, game = self._run.locate(row["game"])[1], {"game": row["game"]}
             picks.append(
                 Notable(Kind.MISTAKE, row["bot"], round(row["loss"]), shard, game, row["turn"])
@@ -27,7 +37,7 @@ class Grades:
 
     def of(self, story: Story) -> list[Row]:
         """A notable game that the analysis left out gets quick grades now."""
-        if not (self.verdict and self._table):
+        if not self.review:
             return []
         stored: list[Row] = self._table.filter(pc.field("game") == story.row["game"]).to_pylist()
         return stored or self._grader.grade(story.row, [move["move"] for move in story.moves])
@@ -35,7 +45,6 @@ class Grades:
     @cached_property
     def _grader(self) -> "analysis.Grader":
         run = self._run
-        assert run
         return analysis.Grader(
             run.rules, run.lexicon, luck.luck_model(run.rules, run.lexicon), run.book, 0
         )

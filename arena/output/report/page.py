@@ -1,5 +1,6 @@
 """Gathering a run's figures and filling in the page."""
 
+import logging
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -11,27 +12,25 @@ import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena.analysis import Verdict
-from arena.output.analysis import loss_rows, method_note, verdict_sentence
+from arena.output.analysis import Review
 from arena.output.luck import luck_and_skill
-from arena.output.replay.story import Story
 from arena.output.report import pictures, settling, summary, tables, viewer
 from arena.output.report.grades import Grades
 from arena.output.report.plots import Side, colours
+from arena.output.report.request import Analysed, last_request, remember
 from arena.output.report.tuning import param_paths
-from arena.output.report.versions import version_history
+from arena.output.report.versions import version_history, versions_table
 from arena.output.rule_text import rule_file
 from arena.output.standings import standings_notes
 from arena.output.tuning import tuning_lines
+from arena.output.wording import mistake_title
 from arena.ratings import BLOWOUT_SHARE, MoveSample, Overview, Results, Standings, overview_of
+from arena.store import StoredRun
 from arena.system import printable
 from engine.files import atomic_write
 
 _FILE = "report.html"
-_TWO_ELOS = (
-    "This rating can differ from the Elo at the top and under Head to head. That one is the plain "
-    "win rate on the Elo scale. This one comes from a model that takes out the first move."
-)
+_TITLE_END = " · Arena report</title>".encode()
 MAX_CHARTED = 40  # bots; the matrix grows with the square of this
 
 
@@ -56,14 +55,27 @@ def write_report(results: Results, file: Path | None = None) -> Path:
         games=results.games,
         **(_figures(results) if results.games else {}),
     )
+    if not file:
+        remember(run.folder, luck=bool(results.standings.luck))
     return file or run.path / _FILE
 
 
-def write_record_report(
-    story: Story, grades: pa.Table, verdict: Verdict, command: str, file: Path
-) -> None:
+def report_analysis(path: Path, bot: str | None, budget: int, games: list[str]) -> None:
+    """Write a run's page with this analysis. The run is opened now, since it may have grown."""
+    run = StoredRun(path)
+    remember(run.folder, analysed=Analysed(bot=bot, budget=budget, games=games))
+    page = write_report(Results.of([run], luck=last_request(run.folder).luck))
+    logging.getLogger("arena").info("Report: %s", page)
+
+
+def write_record_report(review: Review, file: Path) -> None:
     """The page of one real game."""
+    ((story, grades),) = review.games
+    command = review.replay(story.row["game"])
     entries = [viewer.Shown(file.stem, story, 0, command)]
+    for grade in review.verdict.mistakes:
+        title = mistake_title(grade["bot"], grade["turn"], round(grade["loss"]))
+        entries.append(viewer.Shown(title, story, grade["turn"] + 1, command))
     _write(
         file,
         "record.html",
@@ -72,9 +84,17 @@ def write_record_report(
         warnings=story.record.problems if story.record else [],
         rules=story.rules,
         notable=entries,
-        viewer_data=Markup(viewer.viewer_data(entries, lambda _: grades.to_pylist())),
-        analysis=_analysis(verdict),
+        viewer_data=Markup(viewer.viewer_data(entries, lambda _: list(grades.values()))),
+        analysis=_analysis(review, 1),
     )
+
+
+def is_run_report(content: bytes) -> bool:
+    return _TITLE_END in content and b'<section id="reproduce">' in content
+
+
+def is_record_report(content: bytes) -> bool:
+    return _TITLE_END in content and b"<h2>The game</h2>" in content
 
 
 def _write(file: Path, template: str, **content: Any) -> None:
@@ -85,12 +105,16 @@ def _write(file: Path, template: str, **content: Any) -> None:
         draft.write(_templates().get_template(template).render(assets | content).encode())
 
 
-def _analysis(verdict: Verdict | None) -> dict[str, Any] | None:
-    if not (verdict and verdict.bots):
+def _analysis(review: Review | None, first_pick: int) -> dict[str, Any] | None:
+    """The worst mistakes are the viewer's picks from `first_pick` on."""
+    if not (review and review.verdict.bots):
         return None
-    headings, *rows = loss_rows(verdict)
-    words = {"sentence": verdict_sentence(verdict), "method": method_note(verdict)}
-    return words | {"table": tables.Table(headings, rows)}
+    headings, *rows = review.loss_rows()
+    mistakes = [
+        (pick, f"{grade['loss']:.0f}", review.mistake(grade))
+        for pick, grade in enumerate(review.verdict.mistakes, first_pick)
+    ]
+    return {"review": review, "table": tables.Table(headings, rows), "mistakes": mistakes}
 
 
 def summary_html(results: Results) -> str:
@@ -117,15 +141,15 @@ def _figures(results: Results) -> dict[str, Any]:
         history = settling.rating_history(overview, standings, sides)
     shown = set(overview.bots) if overview.alone else {side.name for side in sides}
     picks = viewer.worth_showing(overview.notable, shown, MAX_CHARTED)
-    grades = Grades(None if results.versions else results.runs[0])
+    grades = Grades(results.runs[0], is_pooled=bool(results.versions))
     entries = viewer.menu(run, [*picks, *grades.picks()], bool(standings.luck))
     figures = {
         "sides": sides,
         "colour_of": {side.name: side.colour for side in sides},
         "uncharted": 0 if overview.alone else len(overview.bots) - len(sides),
         "settling": history,
-        "versions": results.versions and tables.versions_table(results.versions),
-        "distributions": pictures.distributions(overview, sides),
+        "versions": results.versions and versions_table(results.versions, standings),
+        "distributions": pictures.distributions(overview, sides, bool(standings.luck)),
         "unscored": standings.unscored_games,
         "habits": tables.style_table(standings, overview, sample),
         "by_turn": pictures.points_by_turn(sample, sides),
@@ -137,13 +161,13 @@ def _figures(results: Results) -> dict[str, Any]:
         "faulty_pick": viewer.first_fault(picks),
         "notable": entries,
         "viewer_data": Markup(viewer.viewer_data(entries, grades.of)) if entries else "",
-        "analysis": _analysis(grades.verdict),
+        "analysis": _analysis(grades.review, len(picks)),
         "self_play": results.self_play and tables.self_play_table(results.self_play),
         "blowout": f"{BLOWOUT_SHARE:.0%}",
     }
     if not overview.alone:
         figures["elo_axis"], figures["bars"] = tables.rating_bars(standings)
-        figures["notes"] = [*standings_notes(standings), *[_TWO_ELOS] * bool(results.sequence)]
+        figures["notes"] = list(standings_notes(standings))
         figures["matrix"] = tables.matrix(standings, sides, summary.candidates(results))
         figures["pairs"] = tables.pair_table(standings)
     return figures

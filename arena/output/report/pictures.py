@@ -28,7 +28,9 @@ class Distribution(NamedTuple):
     ridges: list[Ridge]
 
 
-def distributions(overview: Overview, sides: list[Side]) -> list[Distribution]:
+def distributions(
+    overview: Overview, sides: list[Side], beside_adjusted: bool
+) -> list[Distribution]:
     if not overview.scored.any():
         return []
 
@@ -37,9 +39,10 @@ def distributions(overview: Overview, sides: list[Side]) -> list[Distribution]:
         leads: Floats = scores - others / (scores.shape[1] - 1)
         return leads
 
+    plain = ", as played" * beside_adjusted
     return [
         _distribution("Final score", overview, sides, lambda scores: scores.astype(float), compact),
-        _distribution("Spread", overview, sides, spread, with_sign),
+        _distribution(f"Spread{plain}", overview, sides, spread, with_sign),
     ]
 
 

@@ -89,6 +89,7 @@ class Line(NamedTuple):
     side: Side
     points: str
     band: str  # the outline of its interval, if it has one
+    is_dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,6 @@ class Chart:
     y_title: str
     lines: list[Line] = field(default_factory=list)
     levels: list[Tick] = field(default_factory=list)  # labelled horizontal rules
-    labels: list[tuple[float, float, str]] = field(default_factory=list)  # of single points
 
     def draw(
         self,
@@ -121,6 +121,11 @@ class Chart:
             for x, e in steps
         ]
         self.draw(side, [(x, estimate.value) for x, estimate in steps], band if banded else ())
+
+    def draw_level(self, side: Side, value: float) -> None:
+        """A dashed line right across, named in the legend, where near ones cannot collide."""
+        ends = [(self.x.low, value), (self.x.high, value)]
+        self.lines.append(Line(side, self._path(ends), "", is_dashed=True))
 
     def _path(self, points: Iterable[tuple[float, float]]) -> str:
         placed = [f"{self.x.at(x):g},{100 - self.y.at(y):.2f}" for x, y in points]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.output.luck import spread_heading, wins_heading
 from arena.output.report.plots import Axis, Side, linear_axis, with_sign
 from arena.output.standings import chance, elo_decimals, games_to_settle, self_play_rows
 from arena.output.wording import MISSING, duration, interval, number, percent, signed
-from arena.ratings import HeadToHead, MoveSample, Overview, SelfPlaySummary, Standings, Version
+from arena.ratings import HeadToHead, MoveSample, Overview, SelfPlaySummary, Standings
 from arena.stats import Estimate
 from arena.store import StoredRun
 
@@ -60,7 +61,7 @@ def rating_table(standings: Standings) -> Table:
         ]
         for bar, row in zip(bars, standings.ratings, strict=True)
     ]
-    return Table(["Bot", "Elo", "95% interval", "Games", "Wins", "Faults"], rows)
+    return Table(["Bot", "Elo", "95% interval", "Games", wins_heading(standings), "Faults"], rows)
 
 
 class Cell(NamedTuple):
@@ -73,10 +74,11 @@ class Cell(NamedTuple):
 class Matrix(NamedTuple):
     columns: list[Side]
     rows: list[tuple[Side, list[Cell | None]]]
+    is_of_columns: bool  # whether a cell has its column's result, and not its row's
 
 
 def matrix(standings: Standings, sides: list[Side], candidates: list[str]) -> Matrix:
-    """The share of games in which each row finished ahead of each column."""
+    """How often each bot finished ahead of each other. A gauntlet's is told for its candidates."""
     pairs = {(pair.first, pair.second): pair for pair in standings.head_to_head}
 
     def cell(row: str, column: str) -> Cell | None:
@@ -93,9 +95,16 @@ def matrix(standings: Standings, sides: list[Side], candidates: list[str]) -> Ma
     met = [{a, b} for a, b in pairs if {a, b} <= {side.name for side in sides}]
     covering = [g for g in groups if all(any(side.name in pair for side in g) for pair in met)]
     columns = min([sides, *filter(None, covering)], key=len)
-    rows = [(row, [cell(row.name, column.name) for column in columns]) for row in sides]
+    is_of_columns = all(column.name in candidates for column in columns) and columns is not sides
+    rows = [
+        (
+            row,
+            [cell(c.name, row.name) if is_of_columns else cell(row.name, c.name) for c in columns],
+        )
+        for row in sides
+    ]
     # Many columns go by number, and then the rows are their key.
-    return Matrix(columns, [row for row in rows if any(row[1]) or len(columns) > 8])
+    return Matrix(columns, [row for row in rows if any(row[1]) or len(columns) > 8], is_of_columns)
 
 
 def pair_table(standings: Standings) -> Table | None:
@@ -115,7 +124,8 @@ def pair_table(standings: Standings) -> Table | None:
         figures = ranged(pair.elo, decimals), ranged(pair.spread, 1), chance(pair.p_stronger)
         return [f"{pair.first} v {pair.second}", record, *figures, games_to_settle(pair)]
 
-    headings = ["Pair", "Won–tied–lost", "Elo", "Spread", "P(stronger)", "Games to settle"]
+    record = "Won–tied–lost" + ", as played" * bool(standings.luck)
+    headings = ["Pair", record, "Elo", spread_heading(standings), "P(stronger)", "Games to settle"]
     return Table(headings, list(map(row, pairs)))
 
 
@@ -127,7 +137,7 @@ def style_table(standings: Standings, overview: Overview, sample: MoveSample) ->
         figures = {
             "Bot": rating.name,
             "Games": f"{rating.games:,}",
-            "Wins": percent(rating.win_rate),
+            wins_heading(standings): percent(rating.win_rate),
             "Score": number(rating.mean_score, "z.1f"),
             "Bingos": number(rating.bingos_per_game, ".2f"),
             "Swaps": f"{overview.swaps_per_game[bot]:.2f}",
@@ -142,7 +152,7 @@ def style_table(standings: Standings, overview: Overview, sample: MoveSample) ->
         if any(standings.faults.values()):  # where no scrolling hides them
             figures = {key: figures[key] for key in ("Bot", "Faults", "Forfeits")} | figures
         if overview.alone:
-            del figures["Wins"]
+            del figures[wins_heading(standings)]
         rows.append(figures)
     return Table(list(rows[0]), [list(figures.values()) for figures in rows])
 
@@ -150,14 +160,6 @@ def style_table(standings: Standings, overview: Overview, sample: MoveSample) ->
 def self_play_table(summary: SelfPlaySummary) -> Table:
     rows = self_play_rows(summary)
     return Table(["Figure", "Value", "95% interval"], [list(row) for row in rows])
-
-
-def versions_table(versions: Sequence[Version]) -> Table:
-    rows = [
-        [each.label, each.date, ", ".join(each.names), f"{len(each.runs):,}", each.fingerprint]
-        for each in sorted(versions, key=lambda version: version.first_played)
-    ]
-    return Table(["Bot", "First played", "Called", "Runs", "Fingerprint"], rows)
 
 
 def runs_table(runs: Sequence[StoredRun]) -> Table:

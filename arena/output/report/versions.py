@@ -1,26 +1,51 @@
-"""The chart of each bot's rating over its versions."""
+"""Each bot's rating over its versions, as a chart and as its key."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.output.report.plots import Chart, Side, Tick, linear_axis, with_sign
+from arena.output.report.plots import Chart, Side, linear_axis, with_sign
 from arena.output.report.settling import Settling
+from arena.output.report.tables import Table
+from arena.output.wording import MISSING
 from arena.ratings import Standings, Version
 
 _MAX_LINES = 8
 _MAX_TICKS = 8
 
 
-def version_history(
-    versions: Sequence[Version], standings: Standings, sides: list[Side]
-) -> Settling | None:
+def _lineages(versions: Sequence[Version], standings: Standings) -> list[list[Version]]:
+    """Each bot's versions that can be compared with the anchor, in order. The longest first."""
     apart = {name for group in standings.unconnected for name in group}
-    rated = {row.name: row.estimate for row in standings.ratings if row.name not in apart}
+    rated = {row.name for row in standings.ratings} - apart
     lineages: dict[str, list[Version]] = defaultdict(list)
     for version in sorted(versions, key=lambda version: version.first_played):
         if version.label in rated:
             lineages[version.lineage].append(version)
-    lines = sorted(lineages.values(), key=len, reverse=True)[:_MAX_LINES]
+    return sorted(lineages.values(), key=len, reverse=True)
+
+
+def versions_table(versions: Sequence[Version], standings: Standings) -> Table:
+    lines = _lineages(versions, standings)
+    places = {each.label: str(n) for line in lines for n, each in enumerate(line, 1)}
+    rows = [
+        [
+            v.label,
+            places.get(v.label, MISSING),
+            v.date,
+            ", ".join(v.names),
+            f"{len(v.runs):,}",
+            v.fingerprint,
+        ]
+        for v in sorted(versions, key=lambda version: version.first_played)
+    ]
+    return Table(["Bot", "Version", "First played", "Called", "Runs", "Fingerprint"], rows)
+
+
+def version_history(
+    versions: Sequence[Version], standings: Standings, sides: list[Side]
+) -> Settling | None:
+    rated = {row.name: row.estimate for row in standings.ratings}
+    lines = _lineages(versions, standings)[:_MAX_LINES]
     if not lines or (longest := len(lines[0])) < 2:
         return None
     elos = [rated[version.label] for line in lines for version in line]
@@ -33,16 +58,12 @@ def version_history(
     colour_of = {side.name: side.colour for side in sides}
     for number, line in enumerate(lines):
         last = line[-1].label
-        if len(line) == 1:
-            chart.levels.append(Tick(y.at(rated[last].value), last))
-            continue
-        steps = [(place, rated[version.label]) for place, version in enumerate(line, 1)]
-        side = Side(number, f"{line[0].label} to {last}", colour_of.get(last, "gray"))
-        chart.draw_estimates(side, steps)
-        if longest <= _MAX_TICKS:
-            chart.labels.extend(
-                (x.at(n), y.at(e.value), v.label) for (n, e), v in zip(steps, line, strict=True)
-            )
+        name = f"{line[0].label} to {last}" if line[1:] else last
+        side = Side(number, name, colour_of.get(last, "gray"))
+        if line[1:]:
+            chart.draw_estimates(side, [(n, rated[each.label]) for n, each in enumerate(line, 1)])
+        else:
+            chart.draw_level(side, rated[last].value)
     caption = (
         "Each bot's versions, with their 95% intervals. A bot with one version is a dashed line."
     )

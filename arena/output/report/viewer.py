@@ -113,6 +113,8 @@ def _game(story: Story, grades: dict[int, Row]) -> dict[str, Any]:
         described = {key: move[key] for key in ("seat", "rack", "move", "score", "words")}
         described |= {"placed": squares(story.placements(turn)), "total": story.totals[turn]}
         described["time"] = story.time(turn)
+        if story.is_withdrawn(turn):
+            described["withdrawn"] = True
         for key, text in (("fault", move["fault"]), ("notes", story.notes(turn))):
             if text:
                 described[key] = shortened(printable(text), _LONGEST_REMARK)
@@ -131,6 +133,7 @@ def _game(story: Story, grades: dict[int, Row]) -> dict[str, Any]:
         "names": list(map(printable, story.names)),
         "start": {"placed": first, "scores": story.start.scores},
         "moves": moves,
+        "budget": next((grade["budget"] for grade in grades.values()), None),
         **{key: row[key] for key in ("racks", "scores", "adjustments")},
         "outcome": printable(f"{story.outcome} {story.luck_summary()}".rstrip()),
         "reason": shortened(printable(row["forfeit_reason"] or ""), _LONGEST_REASON),

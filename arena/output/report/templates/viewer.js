@@ -50,7 +50,11 @@ function startViewer({ values, faces, games, picks }) {
   function drawBoard(made, current) {
     for (const square of squares) square.replaceChildren();
     for (const move of made) {
-      for (const [at, letter] of move.placed) squares[at].append(tile(letter, move === current));
+      if (move.withdrawn && move !== current) continue;
+      for (const [at, letter] of move.placed) {
+        squares[at].append(tile(letter, move === current));
+        squares[at].lastChild.classList.toggle("withdrawn", Boolean(move.withdrawn));
+      }
     }
   }
 
@@ -85,24 +89,30 @@ function startViewer({ values, faces, games, picks }) {
     const start = `Turn ${step - 1}: ${game.names[move.seat]}`;
     const time = move.time && ` (${move.time.replace(" ", "\u00a0")})`;
     if (move.move === "-") return `${start} passes${time}.`;
+    if (move.withdrawn) return `${start} plays ${move.words.join(", ")}, which is challenged off.`;
     if (!move.placed.length) return `${start} swaps ${move.move.slice(1)}${time}.`;
     return `${start} plays ${move.words.join(", ")} for ${move.score}${time}.`;
   }
 
   const drew = (move) => (move.luck ? ` Draws ${move.drawn}, with a luck of ${move.luck}.` : "");
 
-  // With two seats, the second one's moves say as much about the first one's chance.
+  // Each seat knows other tiles, so one line through all their estimates would zigzag.
   function drawChances() {
-    const x = (at) => (100 * at) / last;
-    const points = game.moves.flatMap(({ win, seat }, turn) => {
-      const flipped = game.names.length === 2 && seat === 1;
-      const counts = win !== undefined && (flipped || seat === 0);
-      return counts ? [`${x(turn + 1)},${98 - 96 * (flipped ? 1 - win : win)}`] : [];
-    });
     const chances = byId("chances");
-    chances.hidden = !points.length;
-    chances.querySelector("small").textContent = `The chance that ${game.names[0]} wins`;
-    chances.querySelector("polyline").setAttribute("points", points.join(" "));
+    const x = (at) => (100 * at) / last;
+    const graded = game.moves.map((move, turn) => ({ ...move, at: turn + 1 })).filter((m) => "win" in m);
+    chances.hidden = !graded.length;
+    byId("quick").hidden = game.budget === Number(chances.dataset.budget);
+    chances.querySelectorAll("polyline").forEach((line, seat) => {
+      const points = graded.filter((m) => m.seat === seat).map((m) => `${x(m.at)},${100 - 100 * m.win}`);
+      // One point draws as a dot only if it is given twice.
+      line.setAttribute("points", (points.length === 1 ? [points, points] : points).join(" "));
+    });
+    const keys = game.names.map((name, seat) => {
+      const now = graded.findLast((move) => move.seat === seat && move.at <= step);
+      return element("span", "", element("i", "dot"), now ? `${name} ${Math.round(100 * now.win)}%` : name);
+    });
+    chances.querySelector(".legend").replaceChildren(...keys);
     chances.querySelector(".mean").setAttribute("d", `M${x(step)},0V100`);
   }
 
@@ -127,7 +137,8 @@ function startViewer({ values, faces, games, picks }) {
     drawBoard([game.start, ...made], current);
     drawBetter(made, current?.better, wiser);
     drawChances();
-    byId("seats").replaceChildren(...game.names.map((n, seat) => drawSeat(n, seat, made, current)));
+    const shown = wiser ? { ...current, placed: current.better.placed } : current;
+    byId("seats").replaceChildren(...game.names.map((n, seat) => drawSeat(n, seat, made, shown)));
     byId("event").textContent = current ? describe(current) + drew(current) : step ? game.outcome : "The deal.";
     byId("fault").textContent = step === last ? game.reason : (current?.fault ?? "");
     byId("notes").textContent = current?.notes ?? "";
@@ -142,16 +153,18 @@ function startViewer({ values, faces, games, picks }) {
   function turnRow(move, turn) {
     const cells = [turn, game.names[move.seat], move.move, `+${move.score}`];
     const spans = cells.map((text) => element("span", "", text));
-    const row = element("div", move.fault ? "faulty" : "", ...spans);
+    const row = element("div", move.fault ? "faulty" : move.withdrawn ? "withdrawn" : "", ...spans);
     row.onclick = () => show(turn + 1);
     return row;
   }
+
+  const rememberGame = () => history.replaceState({ title: byId("pick").value }, "");
 
   function open(number) {
     byId("pick").selectedIndex = (number + picks.length) % picks.length;
     pick = picks[byId("pick").selectedIndex];
     game = games[pick.game];
-    history.replaceState({ title: byId("pick").value }, "");
+    rememberGame();
     if (game.problem) {
       drawBoard([]);
       byId("chances").hidden = byId("better").hidden = true;
@@ -185,11 +198,11 @@ function startViewer({ values, faces, games, picks }) {
   });
   byId("step").oninput = (event) => show(Number(event.target.value));
   byId("pick").onchange = (event) => open(event.target.selectedIndex);
-  byId("to-fault")?.addEventListener("click", (event) => {
-    event.preventDefault();
-    open(Number(event.target.dataset.pick));
-    byId("games").scrollIntoView();
-  });
+  for (const link of document.querySelectorAll("a[data-pick]")) {
+    link.onclick = () => open(Number(link.dataset.pick));
+  }
+  // A link within the page starts a new entry in the history, which has no state.
+  window.addEventListener("hashchange", rememberGame);
   viewer.hidden = false;
   // After Back or a reload, the game that was chosen opens again.
   const titles = [...byId("pick").options].map((option) => option.value);

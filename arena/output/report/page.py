@@ -197,5 +197,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters["grouped"] = "{:,}".format
+    environment.filters |= {"grouped": "{:,}".format, "printable": printable}
     return environment

@@ -100,17 +100,27 @@ function startViewer({ values, faces, games, picks }) {
   function drawChances() {
     const chances = byId("chances");
     const x = (at) => (100 * at) / last;
-    const graded = game.moves.map((move, turn) => ({ ...move, at: turn + 1 })).filter((m) => "win" in m);
-    chances.hidden = !graded.length;
+    const moves = game.moves.map((move, turn) => ({ ...move, at: turn + 1 }));
+    chances.hidden = !moves.some((move) => "win" in move);
     byId("quick").hidden = game.budget === Number(chances.dataset.budget);
-    chances.querySelectorAll("polyline").forEach((line, seat) => {
-      const points = graded.filter((m) => m.seat === seat).map((m) => `${x(m.at)},${100 - 100 * m.win}`);
-      // One point draws as a dot only if it is given twice.
-      line.setAttribute("points", (points.length === 1 ? [points, points] : points).join(" "));
+    chances.querySelectorAll("g").forEach((group, seat) => {
+      // The line breaks at a move with no grade. A point is given twice, to draw as a dot if alone.
+      const stretches = [[]];
+      for (const { at, win } of moves.filter((move) => move.seat === seat)) {
+        if (win === undefined) stretches.push([]);
+        else stretches.at(-1).push(`${x(at)},${100 - 100 * win}`);
+      }
+      const lines = stretches.map((points) => {
+        const line = group.firstChild.cloneNode();
+        line.setAttribute("points", (points.length === 1 ? [points, points] : points).join(" "));
+        return line;
+      });
+      group.replaceChildren(...lines);
     });
     const keys = game.names.map((name, seat) => {
-      const now = graded.findLast((move) => move.seat === seat && move.at <= step);
-      return element("span", "", element("i", "dot"), now ? `${name} ${Math.round(100 * now.win)}%` : name);
+      const win = moves.findLast((move) => move.seat === seat && move.at <= step)?.win;
+      const now = win === undefined ? "" : ` ${Math.round(100 * win)}%`;
+      return element("span", "", element("i", "dot"), name + now);
     });
     chances.querySelector(".legend").replaceChildren(...keys);
     chances.querySelector(".mean").setAttribute("d", `M${x(step)},0V100`);

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from operator import lshift
 from string import ascii_uppercase
@@ -113,6 +113,17 @@ class Alphabet:
 
     def _read_rack(self, text: str) -> list[str]:
         return tiles_in(self.sort(map(self.face, self._read(text))))
+
+    def _with_brackets(self, text: str, declared: Collection[str] = ()) -> str:
+        """Bracket the tiles of several letters that are `declared`, or that can be nothing else,
+        as Catalan's NY is since Y is no tile."""
+        tiles = [
+            letters
+            for letters in sorted(self._letters, key=len, reverse=True)
+            if len(letters) > 1 and (letters in declared or not {*letters} <= {*self._letters})
+        ]
+        pattern = "|".join([r"\[[^\[\]]*\]", *map(re.escape, [*tiles, *map(self._lower, tiles)])])
+        return re.sub(pattern, lambda tile: f"[{bare(tile[0])}]", text) if tiles else text
 
     def _hint(self, stray: str) -> str:
         """For a piece of text that is no tile."""

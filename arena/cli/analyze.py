@@ -88,12 +88,18 @@ def _read_games(
     paths: list[str], rules: str | None, lexicon: str | None
 ) -> tuple[list["engine.GameRecord"], int]:
     """A broken file does not stop the others. The exit status is returned too."""
-    game, records = engine.rules_and_words(rules or "classic", lexicon or "enable"), []
+    records: list[engine.GameRecord] = []
+    errors = []
     for path in paths:
+        # What the options name is loaded once.
+        game = records[0].rules if records and rules else rules
+        words = records[-1].lexicon if records and lexicon else lexicon
         try:
-            records.append(engine.read_gcg(path, *game))
+            records.append(engine.read_gcg(path, game, words))
         except InputError as error:
-            print(system.printable(str(error)), file=sys.stderr)
+            errors.append(system.printable(str(error)))
+    for message in dict.fromkeys(errors):
+        print(message, file=sys.stderr)
     if not records:
         raise typer.Exit(2)
     return records, 2 if len(records) < len(paths) else int(any(each.problems for each in records))

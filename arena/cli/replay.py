@@ -40,7 +40,7 @@ def replay(
     if is_gcg(folder, rules, lexicon):
         if game or gcg or debug:
             raise InputError("GAME, --gcg and --debug are for a run, and this is a GCG file.")
-        record = engine.read_gcg(folder, rules or "classic", lexicon or "enable")
+        record = engine.read_gcg(folder, rules, lexicon)
         _check_turn(story := output.Story.of_record(record), turn)
         print_lines(
             output.game_lines(story) if turn is None else output.recorded_turn_lines(story, turn)

@@ -171,7 +171,7 @@ def report(
         return
     if luck:
         raise InputError("--luck is for a run: a GCG file does not say what was drawn.")
-    record = engine.read_gcg(folder, rules or "classic", lexicon or "enable")
+    record = engine.read_gcg(folder, rules, lexicon)
     page = record.path.with_name(f"{record.path.name.removesuffix('.gcg')}.html")
     files.check_writable(page, "The report", "game.html", output.is_record_report)
     command = gcg_command(record.path.absolute(), _from_anywhere(rules), _from_anywhere(lexicon))

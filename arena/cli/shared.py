@@ -19,11 +19,12 @@ RunOrGame = Annotated[
     Path, typer.Argument(metavar="RUN|FILE.gcg", help="A run's folder, or a real game.")
 ]
 GcgRules = Annotated[
-    str | None, typer.Option("--rules", metavar="R", help="Of a GCG file. The default is classic.")
+    str | None,
+    typer.Option("--rules", metavar="R", help="Of a GCG file, in place of its own or classic."),
 ]
 GcgLexicon = Annotated[
     str | None,
-    typer.Option("--lexicon", metavar="L", help="For a GCG file. The default is enable."),
+    typer.Option("--lexicon", metavar="L", help="To grade a GCG file with: enable, or a file."),
 ]
 RulesOption = Annotated[
     str, typer.Option("--rules", metavar="R", help="lexeme, lexio, classic, or a rule file.")

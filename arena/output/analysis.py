@@ -24,6 +24,12 @@ class GradedGame(NamedTuple):
     story: Story
     grades: dict[int, Row]  # by turn; a real game's may have gaps
 
+    def unlisted_plays(self) -> int:
+        if not (record := self.story.record) or record.lacking:
+            return 0
+        stood = (turn.words for turn in record.turns if not turn.withdrawn)
+        return sum(any(word not in record.lexicon for word in words) for words in stood)
+
     def as_json(self) -> dict[str, Any]:
         story, turns = self.story, []
         for number, move in enumerate(story.moves):
@@ -37,7 +43,7 @@ class GradedGame(NamedTuple):
             "players": story.row["bots"],
         }
         if story.record:
-            found["lexicon"] = story.record.lexicon.name if self.grades else None
+            found["lexicon"] = None if story.lacking else story.record.lexicon.name
             found["problems"] = story.record.problems
         return found | {"scores": story.row["scores"], "turns": turns}
 
@@ -70,6 +76,8 @@ class Review:
         graded: Counter[str] = Counter()
         made: Counter[str] = Counter()
         for story, grades in self.games:
+            if story.lacking:  # the game is left out whole, for both players
+                continue
             for turn, move in enumerate(story.moves):
                 made[name := story.row["bots"][move["seat"]]] += 1
                 graded[name] += turn in grades
@@ -82,7 +90,9 @@ class Review:
     def sentence(self) -> str:
         subject, rival = self.verdict.subject, self.verdict.rival
         if not subject:
-            return "No move could be graded."
+            waiting = [story.lacking for story, _ in self.games if story.lacking]
+            cause = "the word list or the rules are missing" if waiting else "no rack is known"
+            return f"No move was graded, since {cause}."
         if self.bot not in (None, subject.bot):
             return f"No move of {self.bot} could be graded."
         partial = sorted(filter(self._is_partial, self._moves), key=lambda n: n != subject.bot)
@@ -128,7 +138,12 @@ class Review:
     @property
     def method(self) -> str:
         games = count(self.verdict.games, "game")
-        return f"{games}, graded {method_note(self.verdict.budget, self.lexicon)}"
+        note = f"{games}, graded {method_note(self.verdict.budget, self.lexicon)}"
+        if unlisted := sum(game.unlisted_plays() for game in self.games):
+            note += f" Plays that stood with a word that this list lacks: {unlisted:,}."
+        if waiting := sum(bool(story.lacking) for story, _ in self.games):
+            note += f" Left out, for another word list or other rules: {count(waiting, 'game')}."
+        return note
 
     def mistake(self, grade: Row) -> str:
         stories = (story for story, _ in self.games if story.row["game"] == grade["game"])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from unicodedata import normalize
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -34,10 +35,12 @@ def review_records(
     records: Sequence[GameRecord], bot: str | None, budget: int, replay: Callable[[str], str]
 ) -> Review:
     """`replay` gives the command that shows a file."""
+    bot = bot and normalize("NFC", bot)  # as the files' names are
     _check_plays(bot, [name for record in records for name in record.players])
     alike: dict[tuple[Rules, Lexicon], list[GameRecord]] = defaultdict(list)
     for record in records:
-        alike[record.rules, record.lexicon].append(record)
+        if not record.lacking:
+            alike[record.rules, record.lexicon].append(record)
     grades = {str(record.path): GRADES.empty_table() for record in records}
     for group in alike.values():
         files = (str(record.path) for record in group)

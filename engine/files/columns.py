@@ -52,6 +52,8 @@ def under_heading(lines: list[str]) -> list[str] | None:
 
 
 def cells(line: str, separator: str) -> list[str]:
+    if '"' not in line and separator != " ":
+        return [cell.strip() for cell in line.split(separator)]
     try:
         found = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:  # a cell too long to be of any use

@@ -29,6 +29,16 @@ def doubt(lines: Sequence[str], entries: Sequence[str], skipped: Sequence[str]) 
     )
 
 
+def is_other_script(entries: Sequence[str]) -> bool:
+    """Whether these, read as Western text, are mostly accented letters, and some three in a row.
+
+    Cyrillic, Greek, Hebrew and Arabic code pages read so. `où ça été` does not.
+    """
+    text = "".join(entries)
+    is_accented = 2 * len(text.encode("ascii", "ignore")) < len(text)
+    return is_accented and any(re.search(r"[^\x00-\x7f]{3}", entry) for entry in entries)
+
+
 def _words_beside(sample: Sequence[str]) -> str | None:
     """What follows the first word of a line is as much a word as it is."""
     found = {second: line for line in sample if (second := _second_word(line))}

@@ -4,37 +4,39 @@ A node is 32 bits: its tile in the top 8, then a flag that a word ends with it, 
 the last of its siblings, and the index of its first child. Nothing in the file is trusted.
 """
 
-from pathlib import Path
+from math import factorial, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.alphabet import BEFORE_FIRST, Alphabet
+from engine.alphabet import BEFORE_FIRST
 from engine.errors import InputError
-from engine.files.word_list import MAX_WORDS
 
 _CHILD, _IS_LAST, _ENDS_WORD, _TILE_SHIFT = (1 << 22) - 1, 1 << 22, 1 << 23, 24
 _LONGEST = 64  # tiles; a longer path has gone round in a circle
 _MOST_TILES = 64
+_ODDS_OF_ALPHAGRAMS = 5000  # against real words all having their letters in order
 
 Paths = NDArray[np.uint8]  # a row for each: every tile plus 1, and then zeros
 
 
-def words_of_graph(data: bytes, path: Path, alphabet: Alphabet) -> tuple[list[bytes], list[str]]:
-    """A graph has only the numbers of its letters, so it must be for this alphabet."""
-    try:
-        tiles = read_kwg(data, MAX_WORDS)
-    except InputError as error:
-        raise InputError(f"{path}: not a usable KWG file: {error}") from None
-    letters = int(tiles.max()) - 1
-    sizes = f"it is for {letters} letters, and the rules have {len(alphabet)}."
-    if letters > len(alphabet):
-        raise InputError(f"{path}: {sizes} Give the rule file its `tiles`.")
-    spellings = as_strings((tiles + BEFORE_FIRST - 1) * (tiles > 0)).tolist()
-    if not (words := sorted(word for word in spellings if len(word) > 1)):
-        raise InputError(f"{path}: no playable word.")
-    return words, [f"{sizes} Check that it is for these tiles."] * (letters < len(alphabet))
+def spellings_of(words: Paths) -> list[bytes]:
+    """Sorted, and only those that can be played."""
+    spellings = as_strings((words + BEFORE_FIRST - 1) * (words > 0)).tolist()
+    if not (playable := sorted(word for word in spellings if len(word) > 1)):
+        raise InputError("it holds no playable word.")
+    return playable
+
+
+def letter_counts(words: Paths) -> list[int]:
+    """How often each letter occurs, up to the highest."""
+    return [int(np.count_nonzero(words == tile)) for tile in range(2, int(words.max()) + 1)]
+
+
+def most_in_one(leaves: Paths) -> list[int]:
+    """Of each letter, up to the highest."""
+    return [int((leaves == tile).sum(axis=1).max()) for tile in range(2, int(leaves.max()) + 1)]
 
 
 def read_kwg(data: bytes, most: int) -> Paths:
@@ -45,6 +47,12 @@ def read_kwg(data: bytes, most: int) -> Paths:
     paths = _paths(nodes, forward or backward, most, lowest=1, backwards=not forward)
     if not len(paths):
         raise InputError("it holds no word.")
+    if ((paths[:, 1:] >= paths[:, :-1]) | (paths[:, 1:] == 0)).all():
+        lengths = np.count_nonzero(paths[:_ODDS_OF_ALPHAGRAMS], axis=1).tolist()
+        if prod(map(factorial, lengths)) > _ODDS_OF_ALPHAGRAMS:
+            raise InputError(
+                "it holds alphagrams, for WordSmog: each entry's letters are in order."
+            )
     return paths
 
 

@@ -9,6 +9,7 @@ from unicodedata import normalize
 from engine.alphabet import LATIN, Alphabet
 from engine.errors import InputError
 from engine.files import columns, doubts
+from engine.files.text import SAVE_AS_UTF8
 
 MAX_MEGABYTES = 256
 MAX_WORDS = 5_000_000
@@ -30,10 +31,14 @@ def _entries(lines: list[str]) -> list[str]:
     return [line if line.isalpha() else _entry(line, spaced) for line in lines]
 
 
-def parse_words(text: str, source: object, alphabet: Alphabet) -> tuple[list[bytes], list[str]]:
+def parse_words(
+    text: str, source: object, alphabet: Alphabet, is_western: bool = False
+) -> tuple[list[bytes], list[str]]:
     """Return the spellings, and a warning each for what was folded, skipped or may be a name."""
     lines, title, certain = _entry_lines(text)
     entries = _entries(lines)
+    if is_western and doubts.is_other_script(entries):
+        raise InputError(f"{source}: {SAVE_AS_UTF8}")
     spelt, folds = alphabet._spell("\n".join(entries))
     spellings = spelt.split(b"\n") if entries else []
     playable = [len(word) > 1 and b"!" not in word for word in spellings]

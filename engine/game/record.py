@@ -4,20 +4,22 @@ import codecs
 import logging
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.alphabet import bare, tiles_in
+from engine.alphabet import bare, bracketed, tiles_in, upper
 from engine.errors import IllegalMove, InputError, expect
 from engine.files import decode, read_bytes
 from engine.game.move import Move, scored
 from engine.game.position import LexiconSource, Position, RulesSource
+from engine.game.pragmas import Setting, setting_of
 from engine.limits import RACK_SIZE
-from engine.notation import Broken, Event, gcg_events, write_cgp
+from engine.notation import PRAGMAS, Broken, Event, gcg_events, gcg_pragmas, write_cgp
 from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules, check_players, rules_and_words
+from engine.rules.rules import Rules, check_players
 
 MAX_TURNS = 2000
 _MAX_MEGABYTES = 1
@@ -33,7 +35,7 @@ class RecordedTurn:
     seat: int
     """0 for player 1."""
     position: Position
-    """Before the move, with the mover first and whatever is known of that rack alone."""
+    """Before the move, with the mover first. Other racks have only what a withdrawn play showed."""
     move: str
     """In standard notation. A swap of unknown tiles shows only its size, as in `-3`."""
     score: int
@@ -65,6 +67,9 @@ class GameRecord:
     """Or `out` or `stalled`."""
     problems: list[str] = field(default_factory=list)
     """Each score that disagrees, with its line. They are logged too."""
+    lacking: str = ""
+    """If the file names a word list or rules that are not at hand: which, and what to do. Then
+    `lexicon` or `rules` only stands in for them, and is no ground for judging a move."""
     last: Position = field(init=False)
     """The position after the last turn, with the next seat first."""
 
@@ -75,25 +80,47 @@ class GameRecord:
 
 
 def read_gcg(
-    path: str | os.PathLike[str], rules: RulesSource = "classic", lexicon: LexiconSource = "enable"
+    path: str | os.PathLike[str],
+    rules: RulesSource | None = None,
+    lexicon: LexiconSource | None = None,
 ) -> GameRecord:
-    """Read a game. Its words need not be in the list. A broken line raises `InputError`."""
+    """Read a game. Its words need not be in the list. A broken line raises `InputError`.
+
+    The rules and the list default to those that the file names, or else `classic` and `enable`.
+    """
     file = Path(expect(path, str | os.PathLike, "the path of a GCG file")).expanduser()
-    reader = _Reader(GameRecord(file, *rules_and_words(rules, lexicon)))
-    line = 1
     try:
-        for event in gcg_events(_text(file)):
-            line = event.line
-            try:
-                reader.take(event)
-            except InputError as error:
-                raise Broken(line, str(error)) from None
-        reader.finish(line)
+        text = _text(file)
+        record = _read(file, gcg_events(text), setting_of(gcg_pragmas(text), rules, lexicon))
     except Broken as broken:
         raise InputError(f"{file}:{broken.line}: {broken}") from None
-    for problem in reader.record.problems:
+    for problem in filter(None, [*record.problems, record.lacking]):
         logging.getLogger("arena.engine").warning("%s", problem)
-    return reader.record
+    return record
+
+
+def _read(file: Path, events: Iterable[Event], setting: Setting) -> GameRecord:
+    """Rules that are not at hand may still score the game as `classic` does."""
+    reader = _Reader(record := GameRecord(file, setting.rules, setting.lexicon))
+    rules, words = setting.unknown_rules, setting.unknown_words
+    try:
+        reader.take_all(events)
+        fits = not record.problems
+    except InputError as error:
+        if not rules:
+            raise Broken(reader.line, str(error)) from None
+        fits = False
+    if rules and not fits:
+        raise Broken(rules.line, f"{_lacks(rules, 'rules')} Give its rule file with --rules.")
+    options = " and ".join(["--rules"] * bool(rules) + ["--lexicon"] * bool(words))
+    if pragma := rules or words:
+        what = _lacks(pragma, "rules" if rules else "word list")
+        record.lacking = f"{file}:{pragma.line}: {what} Moves are graded only with {options}."
+    return record
+
+
+def _lacks(pragma: Event, what: str) -> str:
+    return f"Arena has no {what} for `#{pragma.kind} {pragma.text[:40]}`."
 
 
 def _text(file: Path) -> str:
@@ -110,27 +137,47 @@ def _text(file: Path) -> str:
 class _Reader:
     def __init__(self, record: GameRecord) -> None:
         self.record, self._rules, self._alphabet = record, record.rules, record.rules.alphabet
+        self.line = 1
         self._names: dict[int, str] = {}
         self._grid = [["."] * record.rules.columns for _ in record.rules.board]
         self._sizes: list[int] = []  # of the racks
         self._bag = self._stalled = 0
+        self._declared: set[str] = set()  # tiles of several letters that go without brackets
+        self._shown: dict[int, Counter[str]] = defaultdict(Counter)  # by withdrawn plays
 
-    def take(self, event: Event) -> None:
+    def take_all(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self.line = event.line
+            self._take(event)
+        self._finish()
+
+    def _take(self, event: Event) -> None:
         record = self.record
         if event.kind == "player":
             self._names[event.seat] = event.text
         elif event.kind == "note":
             self._note(event.text)
-        else:
-            self._begin(event.line)
+        elif event.kind == "tile":
+            self._declare(upper(event.text.split()[0]))
+        elif event.kind not in PRAGMAS:
+            self._begin()
             if event.seat >= len(record.players):
                 raise InputError(f"there is no player {event.seat + 1}.")
             if event.kind == "rack":
                 record.racks[event.seat] = self._rack(event.text)
                 return
-            others = {"withdrawn": self._withdraw, "bonus": self._bonus, "ending": self._end}
-            others.get(event.kind, self._turn)(event)
+            if event.kind == "withdrawn":
+                event = event._replace(score=self._withdraw(event))
+            else:
+                {"bonus": self._bonus, "ending": self._end}.get(event.kind, self._turn)(event)
             self._add_up(event)
+
+    def _declare(self, tile: str) -> None:
+        if bracketed(bare(tile)) not in self._alphabet:
+            raise InputError(
+                f"{self._rules.name} has no tile {tile[:9]}. Name the rules with --rules."
+            )
+        self._declared.add(tile)
 
     def _add_up(self, event: Event) -> None:
         record = self.record
@@ -140,33 +187,29 @@ class _Reader:
         if record.turns and record.turns[-1].seat == event.seat and record.ending == "unfinished":
             record.turns[-1].total = event.total
 
-    def finish(self, line: int) -> None:
-        self._begin(line)
+    def _finish(self) -> None:
+        self._begin()
         record = self.record
         seat = (record.turns[-1].seat + 1) % len(record.players) if record.turns else 0
         if not all(self._sizes):
             record.ending = "out"
-        try:
-            record.last = self._position(seat, record.racks[seat])
-        except InputError as error:
-            raise Broken(line, str(error)) from None
+        record.racks = [self._with_shown(*each) for each in enumerate(record.racks)]
+        record.last = self._position(seat, record.racks[seat])
 
-    def _begin(self, line: int) -> None:
+    def _begin(self) -> None:
         record, seats = self.record, len(self._names)
         if record.players:
             return
         if seats < 2 or max(self._names) >= seats:
-            raise Broken(line, "a game starts with its players, as in `#player1 ann Ann`.")
-        try:
-            check_players(self._rules, seats)
-        except InputError as error:
-            raise Broken(line, str(error)) from None
+            raise InputError("a game starts with its players, as in `#player1 ann Ann`.")
+        check_players(self._rules, seats)
         record.players = [self._names[seat] for seat in range(seats)]
         record.scores, record.racks, self._sizes = [0] * seats, [""] * seats, [RACK_SIZE] * seats
         self._bag = sum(self._rules.counts.values()) - sum(self._sizes)
 
     def _turn(self, event: Event) -> None:
-        record, seat, rack = self.record, event.seat, self._rack(event.rack)
+        record, seat = self.record, event.seat
+        rack = self._with_shown(seat, self._rack(event.rack))
         if len(record.turns) == MAX_TURNS:
             raise InputError(f"over the limit of {MAX_TURNS:,} turns.")
         if event.text == "-" and not all(self._sizes):
@@ -177,7 +220,7 @@ class _Reader:
         position = self._position(seat, rack)
         turn = RecordedTurn(event.line, seat, position, event.text, 0, event.total, False)
         if not re.fullmatch(r"-[1-7]", event.text):
-            move = self._scored(position, event.text)
+            move = self._scored(position, self._alphabet._with_brackets(event.text, self._declared))
             turn.move, turn.score, turn.words = str(move), move.score, position.words(move)
             lacking = Counter(tiles_in(move.used)) - Counter(tiles_in(rack))
             is_whole = len(tiles_in(rack)) == self._sizes[seat]
@@ -195,9 +238,21 @@ class _Reader:
             self._doubt(
                 event, f"{turn.move} scores {turn.score} in {self._rules.name}, not {event.score}."
             )
+        if turn.move != "-":  # nobody sees which tiles a swap returns
+            self._shown[seat] = self._shown[seat] - self._used(turn) if turn.words else Counter()
         self._stalled = 0 if turn.score else self._stalled + 1
         record.turns.append(turn)
         record.racks[seat] = ""
+
+    def _used(self, play: RecordedTurn) -> Counter[str]:
+        return Counter(tiles_in(Move.parse(play.move, self._alphabet).used))
+
+    def _with_shown(self, seat: int, rack: str) -> str:
+        """A partial rack, with the tiles that the seat is known to hold as well."""
+        held = Counter(tiles_in(rack))
+        if (held | self._shown[seat]).total() > self._sizes[seat]:
+            self._shown[seat] &= held  # the file knows better
+        return self._alphabet.sort((held | self._shown[seat]).elements())
 
     def _scored(self, position: Position, text: str) -> Move:
         """On the same board, with the rack and the words that the move needs."""
@@ -212,14 +267,18 @@ class _Reader:
         except IllegalMove as refusal:
             raise InputError(f"{refusal} Is it a game of {self._rules.name}?") from None
 
-    def _withdraw(self, event: Event) -> None:
+    def _withdraw(self, event: Event) -> int:
+        """Returns the change in the score, for which Quackle writes +0."""
         last = self.record.turns[-1] if self.record.turns else None
         if not last or last.seat != event.seat or last.withdrawn or not last.words:
             raise InputError("there is no play of this player's to take back.")
-        if event.score != last.position.scores[0] - self.record.scores[event.seat]:
+        change = last.position.scores[0] - self.record.scores[event.seat]
+        if event.score not in (0, change):
             self._doubt(event, f"the play that is taken back did not score {-event.score}.")
         self._grid, self._sizes, self._bag, stalled = self._before
         last.withdrawn, self._stalled = True, stalled + 1
+        self._shown[event.seat] += self._used(last)
+        return event.score or change
 
     def _bonus(self, event: Event) -> None:
         self._note(f"{self.record.players[event.seat]}: {event.score:+} {event.text.lower()}.")
@@ -249,17 +308,20 @@ class _Reader:
 
     def _tiles(self, text: str) -> list[str]:
         try:
-            return self._alphabet._read_rack(text.replace("_", ""))  # Quackle's unknown tile
+            known = text.replace("_", "")  # Quackle's unknown tile
+            return self._alphabet._read_rack(self._alphabet._with_brackets(known, self._declared))
         except KeyError as stray:
-            raise InputError(f"{stray} is no tile.{self._alphabet._hint(*stray.args)}") from None
+            hint = self._alphabet._hint(*stray.args) or f" Is it a game of {self._rules.name}?"
+            raise InputError(f"{stray} is no tile.{hint}") from None
 
     def _rack(self, text: str) -> str:
         return "".join(self._tiles(text))
 
     def _position(self, seat: int, rack: str, words: Lexicon | None = None) -> Position:
+        """With `words` it only serves to score a move, and has no other rack."""
         scores, seats = self.record.scores, len(self.record.players)
         stalled = min(self._stalled, self._rules.stall_limit(seats) - 1)
-        cgp = write_cgp(
-            self._grid, [rack, *[""] * (seats - 1)], scores[seat:] + scores[:seat], stalled
-        )
+        others = (self._shown[(seat + later) % seats].elements() for later in range(1, seats))
+        racks = [rack, *("" if words else self._alphabet.sort(tiles) for tiles in others)]
+        cgp = write_cgp(self._grid, racks, scores[seat:] + scores[:seat], stalled)
         return Position.from_cgp(cgp, self._rules, words or self.record.lexicon)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from engine.alphabet import Alphabet
 from engine.errors import InputError, expect, suggest
 from engine.files import first_fault, read_bytes
+from engine.files.formats import refuse_other_formats
 from engine.leaves.leave_table import is_leave_table, read_leave_table
 from engine.leaves.leaves import Leaves
 from engine.rules.lexicon import Lexicon
@@ -68,6 +69,7 @@ def leave_file_text(
 
 
 def read_leave_file(path: Path) -> LeaveFile:
+    refuse_other_formats(path, "", "Leaves come from `arena train`, a .klv2 or a .csv.")
     data = read_bytes(path, _MAX_MEGABYTES)
     try:
         decoded = json.loads(data)

@@ -2,26 +2,26 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
 from engine.alphabet import BEFORE_FIRST, Alphabet
 from engine.errors import InputError
-from engine.files import decode, has_suffix, read_bytes
-from engine.files.word_graph import read_klv2
+from engine.files import has_suffix, read_bytes
+from engine.files.leave_rows import leave_rows
+from engine.files.text import decode_tiles
+from engine.files.word_graph import most_in_one, read_klv2
 from engine.hashing import tile_key
 from engine.kernels.layout import Array
 from engine.leaves.leaves import Leaves, whole_leaves
 from engine.limits import RACK_SIZE
+from engine.rules.tile_sets import check_leave_letters
 
 MAX_LEAVES = 10_000_000
 _MAX_MEGABYTES = 256
-_HEADING_LINES = 5
-_ROW = re.compile(
-    r'"?([^\s,;"]*)"?\s*[,;\s]\s*"?([-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?)"?[,;]*'
-)
-_NO_HEADING = re.compile(r'"?(?!RACK|LEAVE|TILES)[^\sa-z,;"]{1,7}"?\s*[,;\t]')
 
 
 def is_leave_table(path: Path) -> bool:
@@ -36,11 +36,11 @@ def read_leave_table(path: Path, alphabet: Alphabet) -> Leaves:
 def _parsed(data: bytes, path: Path, alphabet: Alphabet) -> Leaves:
     keys = np.array([0, *map(tile_key, ["?", *alphabet])])
     is_binary = has_suffix(path, ".klv2")
-    text = "" if is_binary else decode(data, path)
+    text = "" if is_binary else decode_tiles(data, path, alphabet)[0]
     try:
         tiles, values = read_klv2(data, MAX_LEAVES) if is_binary else _rows(text, alphabet)
-        if is_binary and (letters := int(tiles.max()) - 1) > len(alphabet):
-            raise InputError(f"it is for {letters} letters, and the alphabet has {len(alphabet)}.")
+        if is_binary:
+            check_leave_letters(most_in_one(tiles), alphabet)
         return whole_leaves(keys[tiles].sum(axis=1), values)
     except InputError as error:
         raise InputError(f"{path}: not a usable table of leaves: {error}") from None
@@ -48,19 +48,13 @@ def _parsed(data: bytes, path: Path, alphabet: Alphabet) -> Leaves:
 
 def _rows(text: str, alphabet: Alphabet) -> tuple[Array, Array]:
     """In the form that `read_klv2` gives."""
-    racks, values, numbers = [], [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        if match := _ROW.fullmatch(line := line.strip()):
-            racks.append(match[1])
-            values.append(float(match[2].replace(",", ".")))
-            numbers.append(number)
-        elif not line.strip(',;"\t') or line.startswith("#"):
-            continue
-        elif racks or number > _HEADING_LINES or _NO_HEADING.match(line):
-            raise InputError(f"line {number} is not like `AEN?,31.5`: {line[:30]!r}.")
-    if not any(racks) or len(racks) > MAX_LEAVES:
+    entries = list(islice(leave_rows(text), MAX_LEAVES + 1))
+    if len(entries) > MAX_LEAVES or not any(rack for _, rack, _ in entries):
         raise InputError(f"it must have 1 to {MAX_LEAVES:,} lines like `AEN?,31.5`.")
-    spelt, _ = alphabet._spell("\n".join(racks).replace("?", ""), fold=False)
+    numbers, racks, values = zip(*entries, strict=True)
+    # A rack is no word, so C and H side by side are two tiles.
+    letters = alphabet._lower(normalize("NFC", "\n".join(racks))).replace("?", "")
+    spelt = alphabet._unwritten(re.sub(r"\[(.)\]", r"\1", alphabet._with_brackets(letters)))
     blank = bytes([BEFORE_FIRST])
     rows = [
         blank * rack.count("?") + tiles

@@ -8,7 +8,7 @@ with capture_imports(LazyImporter()):
     from engine.notation.columns import Log, TextColumn, words_formed
     from engine.notation.drawing import board_html, draw_board, is_tile, legend, text_width
     from engine.notation.gcg import GcgWriter
-    from engine.notation.gcg_lines import Broken, Event, gcg_events
+    from engine.notation.gcg_lines import PRAGMAS, Broken, Event, gcg_events, gcg_pragmas
     from engine.notation.moves import (
         Packed,
         as_others_see,

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
+from unicodedata import normalize
 
 from engine.limits import MAX_PLAYERS
 
 _NUMBER = r"[-+]{0,2}[0-9]{1,6}"
-_EVENT = re.compile(rf">\s*([^\s:]+(?::[^\s:]+)*?)\s*:(.*?)\s({_NUMBER})\s+({_NUMBER})")
 _PLACE = r"[0-9]{1,2}[A-Za-z]|[A-Za-z][0-9]{1,2}"
 # What may follow the rack. The first that fits is the one.
 _KINDS = {
@@ -19,6 +20,7 @@ _KINDS = {
 }
 _SEATED = re.compile(rf"#(player|rack)([1-{MAX_PLAYERS}])\b\s*(.*)", re.IGNORECASE)
 _LONGEST_EVENT = 500
+PRAGMAS = ("lexicon", "game-type", "tile-distribution", "board-layout", "tile")
 
 
 class Broken(ValueError):
@@ -29,7 +31,7 @@ class Broken(ValueError):
 
 class Event(NamedTuple):
     line: int
-    kind: str  # one of `_KINDS`, or `player`, `rack` or `note`
+    kind: str  # one of `_KINDS`, or of `PRAGMAS`, or `player`, `rack` or `note`
     seat: int
     text: str
     rack: str = ""
@@ -40,7 +42,7 @@ class Event(NamedTuple):
 def gcg_events(text: str) -> Iterator[Event]:
     seats: dict[str, int] = {}
     is_prose = has_begun = False  # under a note, a line with no mark goes on with it
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(normalize("NFC", text).split("\n"), 1):
         if not (line := raw.strip()):
             continue
         if seated := _SEATED.fullmatch(line):
@@ -59,6 +61,8 @@ def gcg_events(text: str) -> Iterator[Event]:
             is_prose = pragma.lower() in ("#note", "#description", "#comment")
             if pragma.lower() == "#note":
                 yield Event(number, "note", 0, rest)
+            elif rest and pragma[1:].lower() in PRAGMAS:
+                yield Event(number, pragma[1:].lower(), 0, rest)
         elif line.startswith(">") and (not is_prose or line[1:].partition(":")[0].strip() in seats):
             has_begun, is_prose = True, False
             yield _event(number, line, seats)
@@ -68,16 +72,29 @@ def gcg_events(text: str) -> Iterator[Event]:
             raise Broken(number, f"expected a line that starts with > or #, not {line[:30]!r}.")
 
 
+def gcg_pragmas(text: str) -> dict[str, Event]:
+    """The last of each of `PRAGMAS`, above any broken line."""
+    found = {}
+    with suppress(Broken):
+        for event in gcg_events(text):
+            if event.kind in PRAGMAS:
+                found[event.kind] = event
+    return found
+
+
 def _event(number: int, line: str, seats: dict[str, int]) -> Event:
-    match = _EVENT.fullmatch(" ".join(line.split())) if len(line) <= _LONGEST_EVENT else None
-    for kind, pattern in _KINDS.items() if match else ():
-        if match and (
-            parts := re.fullmatch(rf"(?:(\S+) )??({pattern})", match[2].strip(), re.IGNORECASE)
-        ):
+    """What follows the total is a remark. Quackle lists the crossing words there."""
+    text = " ".join(line.split())[:_LONGEST_EVENT]
+    # A nickname may hold a colon, so the known ones are tried first.
+    known = "".join(f"{re.escape(name)}|" for name in sorted(seats, key=len, reverse=True))
+    match = re.fullmatch(rf"> ?({known}[^ :]+) ?: ?(.*)", text)
+    for kind, pattern in _KINDS.items():
+        form = rf"(?:(\S+) )??({pattern}) ({_NUMBER}) ({_NUMBER})(?: .*)?"
+        if match and (parts := re.fullmatch(form, match[2], re.IGNORECASE)):
             if match[1] not in seats:
                 raise Broken(number, f"no #player line has the nickname {match[1][:30]!r}.")
             score, total = (
-                int(n.lstrip("+-")) * (-1 if "-" in n else 1) for n in match.groups()[2:]
+                int(n.lstrip("+-")) * (-1 if "-" in n else 1) for n in parts.groups()[2:]
             )
             return Event(number, kind, seats[match[1]], parts[2], parts[1] or "", score, total)
     raise Broken(

@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 from engine.alphabet import LATIN, Alphabet
 from engine.errors import InputError, expect, suggest
 from engine.files import atomic_write, cache_path, has_suffix, text, word_list, writable
+from engine.files.formats import refuse_other_formats
 
 if TYPE_CHECKING:
     from engine.kernels.layout import Tables
@@ -162,6 +163,7 @@ def file_of(source: Source) -> Path:
     path = Path(expect(given or "", str | os.PathLike, "a word list's name or path")).expanduser()
     if not path.exists() and (hint := suggest(path.name, ["enable"])):
         raise InputError(f'unknown word list "{source}".{hint}')
+    refuse_other_formats(path, ".kwg", "A word list is a text file or a .kwg.")
     return path
 
 
@@ -187,7 +189,7 @@ def read_words(path: Path, alphabet: Alphabet) -> tuple[Lexicon, list[str]]:
     data = text.read_bytes(path, word_list.MAX_MEGABYTES)
     key = sha256(data)
     key.update(f"{alphabet!r} {has_suffix(path, '.kwg')}".encode())
-    for module in ("alphabet.py", "rules/lexicon.py", "files/*.py"):
+    for module in ("alphabet.py", "rules/*.py", "files/*.py"):
         key.update(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].glob(module)))))
     parsed = cache_path("words", f"{key.hexdigest()}.parsed")
     try:
@@ -196,17 +198,33 @@ def read_words(path: Path, alphabet: Alphabet) -> tuple[Lexicon, list[str]]:
         warnings = json.loads(header)
     except ValueError:
         if has_suffix(path, ".kwg"):
-            from engine.files.word_graph import words_of_graph  # loads NumPy
-
-            words, warnings = words_of_graph(data, path, alphabet)
+            words, warnings = _words_of_graph(data, path, alphabet), []
         else:
-            words, warnings = word_list.parse_words(text.decode(data, path), path, alphabet)
+            written, is_western = text.decode_tiles(data, path, alphabet)
+            words, warnings = word_list.parse_words(written, path, alphabet, is_western)
         content = b"\n".join(words)
         with suppress(InputError), atomic_write(writable(parsed)) as file:  # it only saves time
             file.write(gzip.compress(json.dumps(warnings).encode() + b"\n" + content, 1))
     lexicon = Lexicon._of(path.name, content, alphabet)
     lexicon._file = path.absolute()
     return lexicon, warnings
+
+
+def _words_of_graph(data: bytes, path: Path, alphabet: Alphabet) -> list[bytes]:
+    from engine.files import word_graph  # loads NumPy
+    from engine.rules.tile_sets import check_word_letters
+
+    try:
+        words = word_graph.read_kwg(data, word_list.MAX_WORDS)
+        spellings = word_graph.spellings_of(words)
+    except InputError as error:
+        raise InputError(f"{path}: not a usable KWG file: {error}") from None
+    try:
+        check_word_letters(word_graph.letter_counts(words), alphabet)
+    except InputError as error:
+        advice = "Give the rule file its `tiles`, or give the words as text."
+        raise InputError(f"{path}: {error} {advice}") from None
+    return spellings
 
 
 def _plain_copy(content_hash: str) -> Path:

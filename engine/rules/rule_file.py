@@ -23,9 +23,10 @@ from engine.limits import (
     RACK_SIZE,
 )
 from engine.rules.lexicon import Lexicon
-from engine.rules.rule_parts import read_distribution, read_layout, tile_sets
+from engine.rules.rule_parts import read_distribution, read_layout
 from engine.rules.rules import BUILT_IN, TILE_SETS, Rules, square_name
 from engine.rules.tile_formula import LONGEST_COUNTED, alphabet_of, counted_words, derive_tiles
+from engine.rules.tile_sets import tile_sets
 
 MAX_VALUE = 100
 MAX_BONUS = 1000

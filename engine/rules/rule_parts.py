@@ -1,20 +1,14 @@
-"""What a rule file may name in place of spelling it out: a tile set, or one of MAGPIE's files."""
+"""What a rule file may name in place of spelling it out: one of MAGPIE's files."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
-from engine.files import Document, decode, read_bytes
+from engine.files import decode, read_bytes
 from engine.rules.rules import square_name
 
 _MARKS = dict(zip(" '\"^-=~#", ".dtqDTQ#", strict=True))
-
-
-@cache
-def tile_sets() -> dict[str, Any]:
-    return dict(Document.read(Path(__file__).parents[1] / "data" / "tile_sets.yaml").data)
 
 
 def read_layout(path: Path) -> dict[str, Any]:

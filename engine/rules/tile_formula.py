@@ -6,7 +6,7 @@ from fractions import Fraction
 from string import ascii_uppercase
 from unicodedata import normalize
 
-from engine.alphabet import LATIN, Alphabet, bare, capitals, is_letter, tiles_in
+from engine.alphabet import LATIN, Alphabet, bare, capitals, tiles_in
 from engine.files import decode, has_suffix, read_bytes, word_list
 from engine.limits import MAX_LETTERS
 from engine.rules.lexicon import Lexicon, Source, file_of
@@ -29,7 +29,7 @@ def alphabet_of(words: Source) -> Alphabet:
     found = Counter(normalize("NFC", normalize("NFD", text).translate(_STRESS)))
     letters: Counter[str] = Counter()
     for letter, count in zip(capitals(list(found)), found.values(), strict=True):
-        letters[letter] += count * is_letter(letter)
+        letters[letter] += count * letter.isalpha()  # which a combining mark is not
     latin = (n for letter, n in letters.items() if b"!" not in LATIN._spell(letter)[0])
     if 2 * sum(latin) >= letters.total():
         return LATIN

@@ -139,3 +139,19 @@ def test_progress_says_how_many_games_it_rated_and_stops_before_the_results(
         for games in (0, 10, 10):
             advance(games)
     assert re.fullmatch(r"10 of 20 games, .* \(from 6 games\)", caplog.messages[-1])
+
+
+def test_a_game_of_another_list_is_graded_only_once_a_list_is_named(tmp_path):
+    (theirs := tmp_path / "theirs.gcg").write_text("#lexicon CSW21\n" + PARTIAL)
+    (ours := tmp_path / "ours.gcg").write_text(PARTIAL)
+    waiting, graded = map(json.loads, cli("analyze", theirs, ours, "--json").stdout.splitlines())
+    assert (waiting["scores"], waiting["lexicon"], graded["lexicon"]) == ([19, 6], None, "enable")
+    assert {turn["best"] for turn in waiting["turns"]} == {None}
+    assert "other rules: 1 game." in cli("analyze", theirs, ours).stdout
+    named = json.loads(cli("analyze", theirs, "--json", "--lexicon", "enable").stdout)
+    best = [[turn["best"] for turn in game["turns"]] for game in (named, graded)]
+    assert best[0] == best[1] and best[0][0]
+    assert "Equity" not in cli("replay", theirs, "--turn", 0).stdout
+    assert cli("report", theirs).exit_code == 0
+    shown = theirs.with_suffix(".html").read_text()
+    assert "#lexicon CSW21" in shown and '"better":' not in shown

@@ -12,7 +12,13 @@ from bots.keeper import Keeper
 
 WORDS = ["AB", "ABS", "BA", "CAB", "CABS", "ZA"]
 LEAVES = {"?": 25.5, "??": 40, "?S": 31.25, "AB": -1.5, "Q": -9, "S": 8}
-SPANISH = Rules.from_dict({"extends": "classic", "tiles": "spanish"}).alphabet
+
+
+def rules_of(tiles):
+    return Rules.from_dict({"extends": "classic", "tiles": tiles})
+
+
+SPANISH = rules_of("spanish").alphabet
 
 
 def graph(paths, root=0):
@@ -38,8 +44,15 @@ def numbers(tiles):
 
 
 KWG = graph(map(numbers, WORDS))
-NODES = graph(map(numbers, LEAVES))
-KLV2 = struct.pack("<I", len(NODES) // 4) + NODES + struct.pack("<I6f", 6, *LEAVES.values())
+
+
+def klv2(leaves, values):
+    nodes = graph(leaves)
+    tail = struct.pack(f"<I{len(values)}f", len(values), *values)
+    return struct.pack("<I", len(nodes) // 4) + nodes + tail
+
+
+KLV2 = klv2(map(numbers, LEAVES), LEAVES.values())
 
 
 @pytest.fixture
@@ -69,6 +82,13 @@ def test_a_word_graph_is_the_list_that_it_holds(save):
     ("name", "content"),
     [
         ("l.klv2", KLV2),
+        ("l.csv", "value,leave\n" + "".join(f"{v},{r}\n" for r, v in LEAVES.items())),
+        ("l.csv", "".join(f"{v} {r}\n" for r, v in LEAVES.items())),
+        (
+            "l.csv",
+            "Mine\n,Count,Equity,Rack\n" + "".join(f"0,9,{v},{r}\n" for r, v in LEAVES.items()),
+        ),
+        ("l.tsv", "LEAVE\tCOUNT\tVALUE\n" + "".join(f"{r}\t5\t{v}\n" for r, v in LEAVES.items())),
         ("l.csv", "".join(f"{rack},{value}\n" for rack, value in LEAVES.items())),
         (
             "l.csv",
@@ -96,8 +116,12 @@ def test_a_leave_table_gives_each_leave_its_own_value(save, name, content):
         ("AB,1\nBA,2\n", "given twice"),
         ("rack,value\nA,n/a\nB,1\n", "line 2"),
         (",1\n,2\n", "1 to"),
+        ("A,1,5\nB,2,5\n", "line 1 .*Name the columns"),
+        ("A,1\nB," + "1" * 30_000 + "x\n", "line 2"),
+        ("A,1\nB" + " " * 30_000 + "x\n", "line 2"),
         ("", "1 to"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_bad_leave_table_is_refused(save, content, message):
     with pytest.raises(InputError, match=message):
@@ -123,6 +147,58 @@ def test_a_cut_file_is_refused_and_a_damaged_one_never_crashes(
         with suppress(InputError):
             found = load(save(name, bytes(data)))
             assert len(found) if name == "w.kwg" else abs(found.value("S")) <= 1e6
+
+
+def test_letters_side_by_side_in_a_leave_are_one_tile_only_if_they_must_be(save):
+    spanish = Leaves.load(save("s.csv", "CH,-3\n[CH],-5\nll,-4\n[Ñ]?,2"), SPANISH)
+    assert [spanish.value(rack) for rack in ("HC", "[CH]", "LL", "[LL]", "?Ñ")] == [
+        -3,
+        -5,
+        -4,
+        0,
+        2,
+    ]
+    catalan = Leaves.load(save("c.csv", "ANY,1\nL·LL,2\n[QU],3"), rules_of("catalan").alphabet)
+    assert [catalan.value(rack) for rack in ("A[NY]", "L[L·L]", "[QU]")] == [1, 2, 3]
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        Leaves.load(save("p.csv", "Ś,1\nĘ,2".encode("cp1250")), rules_of("polish").alphabet)
+
+
+@pytest.mark.parametrize("own", ["english", "spanish", "german", "catalan", "polish"])
+def test_a_file_of_numbered_letters_loads_under_its_own_tiles_alone(save, own):
+    rules, rng = rules_of(own), Random(0)
+    counts = {number: rules.counts[tile] for number, tile in enumerate(rules.alphabet, 1)}
+    words = {tuple(rng.choices(list(counts), list(counts.values()), k=5)) for _ in range(200)}
+    leaves = [[number] * size for number in counts for size in range(1, min(counts[number], 6) + 1)]
+    files = {
+        save("w.kwg", graph(words)): Lexicon.load,
+        save("l.klv2", klv2(leaves, [1] * len(leaves))): Leaves.load,
+    }
+    for path, load in files.items():
+        assert load(path, rules.alphabet)
+        for other in {"english", "spanish", "german", "catalan", "polish"} - {own}:
+            with pytest.raises(InputError, match="it is for"):
+                load(path, rules_of(other).alphabet)
+
+
+def test_a_graph_of_alphagrams_is_no_word_list(save):
+    with pytest.raises(InputError, match="alphagrams"):
+        Lexicon.load(save("w.kwg", graph(map(numbers, ["AEINRST", "ACT", "AZ"]))))
+
+
+@pytest.mark.parametrize(
+    ("name", "load", "what"),
+    [
+        ("l.klv", Leaves.load, "older format"),
+        ("w.KBWG", Lexicon.load, "very large lists"),
+        ("l.klv2", Lexicon.load, "table of leave values"),
+        ("w.kwg", Leaves.load, "a word graph"),
+        ("l.klv", Keeper, "older format"),
+    ],
+)
+def test_a_file_of_another_format_is_called_what_it_is(save, name, load, what):
+    with pytest.raises(InputError, match=what):
+        load(save(name, KWG))
 
 
 def test_a_graph_that_loops_or_explodes_is_refused(save):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from arena import Game, InputError, read_gcg
+from arena import Game, InputError, Lexicon, Rules, read_gcg
 
 PLAYERS = "#player1 ann Ann A\n#player2 bob Bob B\n"
 GAME = f"""{PLAYERS}\
@@ -43,6 +43,11 @@ def test_a_game_gives_its_positions_with_only_the_movers_rack(tmp_path):
         lambda text: text.replace("8D", "8d").replace("AEINRST", "tsrniea"),
         lambda text: text.replace(".oW", "NoW").replace(".OGS", "(T)OGS"),
         lambda text: "#lexicon NWL2018\n#title A game\n#id x 1\n" + text.rstrip(),
+        lambda text: text.replace("+5 10", "+5 10  TO, 2 more").replace("+0 12", "+0 12 3 4"),
+        lambda text: text.replace("ann Ann", "zoë:x Ann").replace(">ann", ">zoe\u0308:x"),
+        lambda text: (
+            "#game-type Classic\n#board-layout standard15\n#tile-distribution english\n" + text
+        ),
         lambda text: text.replace("12\n>bob", "12\n#note one\ntwo\n> three\n>bob"),
     ],
 )
@@ -66,6 +71,83 @@ def test_phonies_bonuses_and_penalties(tmp_path):
     assert [turn.withdrawn for turn in record.turns] == [True, False] and not record.problems
     assert record.scores == [-10, 31] and record.turns[1].total == 31
     assert "XOW" in record.last.cgp() and "TNIRA" not in record.last.cgp()
+
+
+@pytest.mark.parametrize(("ending", "problems"), [("+0 0", 0), ("-12 0", 0), ("+0 12", 1)])
+def test_a_withdrawal_may_be_written_as_no_change(tmp_path, ending, problems):
+    record = read(tmp_path, f"{PLAYERS}>ann: AEINRST 8D TNIRA +12 12\n>ann: AEINRST -- {ending}")
+    assert len(record.problems) == problems and record.scores == [12 * problems, 0]
+
+
+def test_the_tiles_of_a_withdrawn_play_are_known_until_they_go(tmp_path):
+    moves = (
+        ">ann: AEINRST 8D TNIRA +12 12\n>ann: AEINRST -- -12 0\n>bob: DEGOSWX - +0 0\n"
+        ">ann: ES - +0 0\n>bob: DEGOSWX - +0 0\n>ann: AN 8G AN +4 4\n>bob: DEGOSWX - +0 0\n"
+        ">ann: -1 +0 4\n>bob: DEGOSWX - +0 0\n"
+    )
+    record = read(tmp_path, PLAYERS + moves)
+    assert [p.racks[1] for p in record.positions[1::2]] == ["AINRT", "AINRT", "IRT", ""]
+    assert [p.rack for p in record.positions[::2]] == ["AEINRST", "AEINRST", "AINRT", "IRT"]
+    assert [p.racks[1] for p in record.positions[::2]] == [""] * 4 and not record.problems
+
+
+CATALAN = f"#tile NY ny\n#tile L·L l·l\n{PLAYERS}>ann: AAEINYST 8G ANY +22 22\n"
+
+
+@pytest.mark.parametrize("pragma", ["#tile-distribution Catalan", "#lexicon DISC2"])
+def test_the_tiles_are_those_that_the_file_names(tmp_path, pragma):
+    record = read(tmp_path, f"{pragma}\n{CATALAN}>bob: ?AEIOL·LS H8 .Al·lE +12 12\n")
+    assert record.rules == Rules.from_dict(
+        {"extends": "classic", "tiles": "catalan", "name": record.rules.name}
+    )
+    assert [turn.move for turn in record.turns] == [
+        "8G A[NY]",
+        "H8 .A[l·l]E",
+    ] and not record.problems
+    assert pragma in record.lacking and "--lexicon" in record.lacking
+
+
+@pytest.mark.parametrize(("declared", "score"), [("#tile CH ch", 12), ("#tile [CH] [ch]", 16)])
+def test_bare_letters_are_one_tile_only_where_that_is_declared(tmp_path, declared, score):
+    text = f"#tile-distribution spanish\n{declared}\n{PLAYERS}>ann: CHE 8G CHE +{score} {score}"
+    assert not read(tmp_path, text).problems
+
+
+@pytest.mark.parametrize(
+    ("pragma", "options", "needs"),
+    [
+        ("#lexicon CSW21", {}, "--lexicon"),
+        ("#lexicon CSW21", {"rules": "classic"}, "--lexicon"),
+        ("#lexicon CSW21", {"lexicon": "enable"}, ""),
+        ("#lexicon ENABLE", {}, ""),
+        ("#tile-distribution french", {"lexicon": Lexicon(["train"])}, ""),
+        ("#tile-distribution french", {}, "--lexicon"),
+        ("#tile-distribution klingon", {}, "--rules and --lexicon"),
+        ("#board-layout mine", {"lexicon": "enable"}, "--rules"),
+        ("#board-layout mine", {"rules": "classic"}, ""),
+    ],
+)
+def test_a_game_that_is_not_ours_is_scored_and_says_what_it_lacks(tmp_path, pragma, options, needs):
+    record = read(tmp_path, f"{pragma}\n{PLAYERS}>ann: AEINRST 8D TRAIN +12 12", **options)
+    assert record.turns[0].score == 12 and not record.problems
+    assert record.lacking.endswith(f"`{pragma}`. Moves are graded only with {needs}.") == bool(
+        needs
+    )
+    assert bool(record.lacking) == bool(needs)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("#game-type wordsmog\n" + GAME, "1: the game type is 'wordsmog'"),
+        ("#board-layout standard21\n" + GAME.replace("8D", "11G"), "1: .*standard21.*--rules"),
+        ("#tile-distribution dutch\n" + GAME.replace("+12", "+14"), "1: .*dutch.*--rules"),
+        (CATALAN, "1: classic has no tile NY"),
+    ],
+)
+def test_another_game_is_refused_by_name(tmp_path, text, message):
+    with pytest.raises(InputError, match=rf"game\.gcg:{message}"):
+        read(tmp_path, text)
 
 
 def test_racks_may_be_partial_or_missing_and_a_swap_a_count(tmp_path):

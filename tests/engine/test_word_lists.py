@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from engine import LATIN, InputError, Lexicon, lexicon
+from engine import LATIN, InputError, Lexicon, Rules, lexicon, rules_and_words
 from engine.files import decode, word_list
 from engine.rules.lexicon import ENABLE_HASH
 
@@ -175,3 +175,42 @@ def test_small_lists_in_any_encoding_are_never_taken_for_another():
         text = "\n".join(words) + "\n"
         for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
             assert decode(text.encode(encoding), "") == text
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "tiles"),
+    [
+        ("być śnieg kot dom woda las", "cp1250", "polish"),
+        ("być śnieg kot dom woda las", "iso-8859-2", "polish"),
+        ("ağaç ışık ev su", "cp1254", {letter: [3, 1] for letter in "AÇEĞIİKSŞUV"}),
+        ("слово дом кот", "cp1251", "derived"),
+        ("слово дом кот", "koi8-r", "english"),
+        ("λόγος και", "cp1253", "derived"),
+    ],
+)
+def test_an_8_bit_list_that_is_not_western_is_refused(tmp_path, words, encoding, tiles):
+    (path := tmp_path / "words.txt").write_bytes(words.replace(" ", "\n").encode(encoding))
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        Lexicon.load(path, Rules.from_dict({"extends": "classic", "tiles": tiles}, path).alphabet)
+
+
+@pytest.mark.parametrize(
+    ("words", "tiles", "expected"),
+    [
+        ("OÙ ÇA ÉTÉ", "english", ["CA", "ETE", "OU"]),
+        ("où çà", "french", ["CA", "OU"]),
+        ("año ñu él", "spanish", ["AÑO", "EL", "ÑU"]),
+        ("öl süß", "german", ["ÖL", "SÜSS"]),
+    ],
+)
+def test_a_short_western_list_loads(tmp_path, words, tiles, expected):
+    (path := tmp_path / "words.txt").write_bytes(f"{words} ".replace(" ", "\n").encode("latin-1"))
+    alphabet = Rules.from_dict({"extends": "classic", "tiles": tiles}).alphabet
+    assert list(Lexicon.load(path, alphabet)) == expected
+
+
+def test_a_combining_mark_is_no_derived_tile(tmp_path):
+    (path := tmp_path / "words.txt").write_text("مثلا\u064b\nسلام\n", encoding="utf-8")
+    (tmp_path / "r.yaml").write_text("extends: classic\ntiles: derived")
+    rules, words = rules_and_words(tmp_path / "r.yaml", path)
+    assert set(rules.alphabet) == set("مثلاس") and set(words) == {"مثلا", "سلام"}

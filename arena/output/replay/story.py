@@ -56,6 +56,11 @@ class Story:
         dealt = "" if self.record else f", seed {row['seed']}, deal {row['deal']}"
         return f"Game {row['game']}: {self.rules.name}{dealt}"
 
+    @property
+    def lacking(self) -> str:
+        """Why the moves of a real game cannot be judged, if so."""
+        return self.record.lacking if self.record else ""
+
     def notes(self, turn: int) -> str:
         notes = self.moves[turn]["notes"]
         return str(notes) if self.record else readable_notes(notes)

@@ -146,7 +146,7 @@ def _position_lines(
         yield from _remarks(story, turn, "  ")
     elif story.row["forfeit_reason"] and not is_over:
         yield textwrap.indent(story.row["forfeit_reason"], "  ")
-    if not is_over and game.rack:
+    if not is_over and game.rack and not story.lacking:
         yield from _best_plays(game, played)
 
 
@@ -162,7 +162,8 @@ def _best_plays(game: Position, played: str | None) -> Iterator[str]:
         play = plays[n]
         figures = ">" * (n == rank), str(n + 1), f"{play.equity:z.1f}", str(play.score)
         rows.append((*figures, str(play), kept_after(play, game.rack), " ".join(game.words(play))))
-    yield f"\nThe best {len(ranks)} of {len(plays):,} by equity, the score plus what is kept:"
+    listed = f"{len(plays):,} in {game.lexicon.name}"
+    yield f"\nThe best {len(ranks)} of {listed} by equity, the score plus what is kept:"
     yield from aligned(rows, "<>>><<<")
 
 

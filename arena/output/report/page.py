@@ -81,7 +81,7 @@ def write_record_report(review: Review, file: Path) -> None:
         "record.html",
         name=" v ".join(story.names),
         headline=story.outcome,
-        warnings=story.record.problems if story.record else [],
+        warnings=filter(None, [story.lacking, *story.record.problems]) if story.record else [],
         rules=story.rules,
         notable=entries,
         viewer_data=Markup(viewer.viewer_data(entries, lambda _: list(grades.values()))),

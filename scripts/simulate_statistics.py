@@ -14,7 +14,17 @@ from itertools import combinations
 import numpy as np
 from scipy.special import log_ndtr
 
-from arena.stats import BradleyTerry, Estimate, Finishes, Floats, Integers, Sprt, judge, meetings
+from arena.stats import (
+    BradleyTerry,
+    Estimate,
+    Finishes,
+    Floats,
+    Integers,
+    Sprt,
+    judge,
+    meetings,
+    rate_field,
+)
 from arena.stats.intervals import ELO_PER_LOG_ODDS, expected_score
 
 FIRST_MOVE = 35.0
@@ -57,6 +67,10 @@ class Field:
         places = 1 + (performance[:, None, :] > performance[:, :, None]).sum(axis=2)
         return deals, bots.astype(np.int16), places.astype(np.int8)
 
+    def rating(self, bot: int, anchor: int) -> float:
+        is_match = len(self.elos) == 2
+        return self.direct_elo(bot, anchor) if is_match else self.elos[bot] - self.elos[anchor]
+
     def direct_elo(self, one: int, other: int) -> float:
         """The true Elo of a head-to-head score, which the first move draws a little toward 0."""
         gap = self.elos[one] - self.elos[other]
@@ -80,12 +94,12 @@ def coverage(field: Field, runs: int, seed: int) -> tuple[float, float, float]:
     for run in range(runs):
         deals, bots, places = field.play(rng)
         finishes = Finishes(deals, bots, places, len(field.elos))
-        fit, anchor = BradleyTerry(finishes), run % len(field.elos)
-        for bot, estimate in enumerate(fit.against(anchor)):
+        anchor = run % len(field.elos)
+        for bot, estimate in enumerate(rate_field(finishes, anchor).elos):
             if bot != anchor:
-                ratings.append(covers(estimate, field.elos[bot] - field.elos[anchor]))
-        first_move.append(covers(fit.first_move(), FIRST_MOVE))
-        for pair, meeting in meetings(finishes, places, np.ones(len(deals), bool)).items():
+                ratings.append(covers(estimate, field.rating(bot, anchor)))
+        first_move.append(covers(BradleyTerry(finishes).first_move(), FIRST_MOVE))
+        for pair, meeting in meetings(finishes).items():
             direct.append(covers(judge(meeting.points).elo, field.direct_elo(*pair)))
     return float(np.mean(ratings)), float(np.mean(direct)), float(np.mean(first_move))
 

@@ -24,10 +24,12 @@ from arena.stats import (
     Floats,
     Luck,
     Meeting,
+    RatedField,
     judge,
     mean_estimate,
     meetings,
     opposite,
+    rate_field,
     variance_removed,
 )
 from engine import InputError, suggest
@@ -97,9 +99,9 @@ def _fitted(
     met: _Meetings,
     as_played: _Meetings,
 ) -> Standings:
-    fit, zero = BradleyTerry(finishes), names.index(counts.anchor or "")
-    elos = fit.against(zero)
-    groups = _ranked_groups(fit, elos, zero, order)
+    zero = names.index(counts.anchor or "")
+    field = rate_field(finishes, zero)
+    elos, groups = field.elos, _ranked_groups(field, zero, order)
     for group in groups[1:]:
         best = elos[group[0]].value
         for bot in group:
@@ -124,7 +126,7 @@ def _fitted(
             for second in ranking[rank + 1 :]
             if (pair := (min(first, second), max(first, second))) in met
         ],
-        first_move=fit.first_move(),
+        first_move=BradleyTerry(finishes).first_move(),
         unconnected=[[names[bot] for bot in group] for group in groups[1:]],
     )
 
@@ -136,14 +138,13 @@ def _check_anchor(anchor: str | None, known: list[str]) -> None:
     raise InputError(f'unknown anchor "{anchor}".{suggest(anchor, known) or listing}')
 
 
-def _ranked_groups(
-    fit: BradleyTerry, elos: list[Estimate], zero: int, entry_order: list[int]
-) -> list[list[int]]:
+def _ranked_groups(field: RatedField, zero: int, entry_order: list[int]) -> list[list[int]]:
     """The connected groups, the anchor's first, each with its best bot first."""
-    groups: dict[int, list[int]] = {fit.groups[zero]: []}
+    elos = field.elos
+    groups: dict[int, list[int]] = {field.groups[zero]: []}
     # Rounding lets the config's order, not the last bit of the fit, rank equal bots.
     for bot in sorted(range(len(elos)), key=lambda b: (-round(elos[b].value, 6), entry_order[b])):
-        groups.setdefault(fit.groups[bot], []).append(bot)
+        groups.setdefault(field.groups[bot], []).append(bot)
     return list(groups.values())
 
 

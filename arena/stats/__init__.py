@@ -5,6 +5,7 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.stats.bradley_terry import BradleyTerry
+    from arena.stats.field import RatedField, rate_field
     from arena.stats.finishes import WHOLE_WIN, Finishes, win_shares
     from arena.stats.intervals import (
         ByUnit,

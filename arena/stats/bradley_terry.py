@@ -36,11 +36,18 @@ _MAX_REACH = 20.0
 
 
 class BradleyTerry:
-    """The maximum-likelihood fit to at least one game. Parameters are the bots, then the seats."""
+    """The maximum-likelihood fit to at least one game. Parameters are the bots, then the seats.
 
-    def __init__(self, finishes: Finishes, prior_games: float = PRIOR_GAMES) -> None:
+    `seat_doubt` is the standard deviation, in Elo, of a normal prior on the seat terms.
+    """
+
+    def __init__(
+        self, finishes: Finishes, prior_games: float = PRIOR_GAMES, seat_doubt: float = math.inf
+    ) -> None:
         self._finishes = finishes
         self._size = finishes.bot_count + finishes.seats
+        self._precision = np.zeros(self._size)
+        self._precision[finishes.bot_count :] = (ELO_PER_LOG_ODDS / seat_doubt) ** 2
         self._shape = (len(finishes.earlier_seat), finishes.bot_count, finishes.bot_count)
         played, points, pair_deals = self._tally()
 
@@ -123,7 +130,8 @@ class BradleyTerry:
     def _log_likelihood(self, parameters: Floats) -> float:
         odds = self._log_odds(parameters)
         lost = self._played - self._points
-        return float(self._points @ log_expit(odds) + lost @ log_expit(-odds))
+        penalty = self._precision @ parameters**2 / 2
+        return float(self._points @ log_expit(odds) + lost @ log_expit(-odds) - penalty)
 
     def _inverse_information(self, weight: Floats) -> Floats:
         """The parameters' covariance if finishes were independent."""
@@ -131,7 +139,8 @@ class BradleyTerry:
         values = weight[:, None, None] * np.outer(_SIGNS, _SIGNS)
         information = np.bincount(entries.ravel(), values.ravel(), self._size**2)
         inverse = np.zeros((self._size, self._size))
-        inverse[self._free] = np.linalg.inv(information.reshape(inverse.shape)[self._free])
+        curvature = information.reshape(inverse.shape) + np.diag(self._precision)
+        inverse[self._free] = np.linalg.inv(curvature[self._free])
         return inverse
 
     def _maximise(self) -> Floats:
@@ -141,7 +150,8 @@ class BradleyTerry:
         for _ in range(_MAX_STEPS):
             chance = expit(self._log_odds(parameters))
             surplus = np.outer(self._points - self._played * chance, _SIGNS)
-            slope = np.bincount(self._terms.ravel(), surplus.ravel(), self._size)
+            pull = np.bincount(self._terms.ravel(), surplus.ravel(), self._size)
+            slope = pull - self._precision * parameters
             step = self._inverse_information(self._played * chance * (1 - chance)) @ slope
             longest = np.abs(step).max()
             if longest < 1e-6:

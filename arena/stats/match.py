@@ -108,10 +108,13 @@ def _games_to_settle(points: Moments, near_end: float) -> int | None:
 
 
 def meetings(
-    finishes: Finishes, scores: Integers, scored: Flags, luck: Floats | None = None
+    finishes: Finishes,
+    scores: Integers | None = None,
+    scored: Flags | None = None,
+    luck: Floats | None = None,
 ) -> dict[tuple[int, int], Meeting]:
     """Total each two different bots that met. Only games marked `scored` enter the spread,
-    less any `luck` in their leads."""
+    less any `luck` in their leads. With no `scores` there is no spread."""
     pairs = finishes.bot_count**2
     points, spread, ties = np.zeros((6, pairs)), np.zeros((6, pairs)), np.zeros(pairs)
     for block in finishes.blocks():
@@ -119,12 +122,14 @@ def meetings(
         keys, unit = np.unique((block.deal * pairs + pair).ravel(), return_inverse=True)
         lower_first = block.earlier < block.later
         taken = np.where(lower_first, block.points, 1 - block.points)
-        final = scores[block.rows].astype(np.float64)
-        lead = final[:, finishes.earlier_seat] - final[:, finishes.later_seat]
-        lead -= 0 if luck is None else luck[block.rows]
-        counted = np.broadcast_to(scored[block.rows, None], lead.shape)
-        lead = np.where(lower_first, lead, -lead) * counted
-        for totals, n, y in ((points, np.ones(lead.shape), taken), (spread, counted, lead)):
+        sums = [(points, np.ones(taken.shape), taken)]
+        if scores is not None and scored is not None:
+            final = scores[block.rows].astype(np.float64)
+            lead = final[:, finishes.earlier_seat] - final[:, finishes.later_seat]
+            lead -= 0 if luck is None else luck[block.rows]
+            counted = np.broadcast_to(scored[block.rows, None], lead.shape).astype(np.float64)
+            sums.append((spread, counted, np.where(lower_first, lead, -lead) * counted))
+        for totals, n, y in sums:
             by_deal = (np.bincount(unit, column.ravel()).astype(np.float64) for column in (n, y))
             for total, term in zip(totals, moment_terms(*by_deal), strict=True):
                 total += np.bincount(keys % pairs, term, pairs)

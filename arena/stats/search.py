@@ -5,7 +5,7 @@ Each function depends only on the matches so far, so a search can stop and go on
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import logit
@@ -15,6 +15,7 @@ from arena.stats.intervals import ELO_PER_LOG_ODDS, Floats, Z
 _REACH = (0.25, 0.08)  # of a trial from the estimate, at the first step and at the last
 _GAIN = (1.3, 0.2)  # likewise, over the root of the number of steps
 TOLERANCE = 10  # Elo, from a target
+_CLEAR = 1.5 * Z  # standard errors; more than usual, since the evidence is weighed at every step
 _HALVINGS = 8
 _SLOPE_SPAN = 50  # Elo either side of a target
 
@@ -48,8 +49,9 @@ class Spsa(NamedTuple):
 class Calibration(NamedTuple):
     """Finding where one param gives an Elo, if the strength runs one way over its range.
 
-    It tries both ends, halves the range a few times, and then corrects the mean of the later
-    trials by their mean miss (Robbins and Monro's method, with averaging).
+    It tries both ends until it is clear which is the stronger, halves the range a few times, and
+    then corrects the mean of the later trials by their mean miss (Robbins and Monro's method,
+    with averaging).
     """
 
     target: float
@@ -57,38 +59,71 @@ class Calibration(NamedTuple):
     games: Floats
     results: Floats
 
+    @classmethod
+    def of(cls, target: float, trials: Sequence[tuple[float, int, float]]) -> Self:
+        """From each trial's place, games and share of the points."""
+        return cls(target, *np.array(trials).reshape(-1, 3).T)
+
+    def next_trial(self) -> float:
+        if self.direction():
+            return self.estimate()
+        return int(self._pooled(1)[1] < self._pooled(0)[1])
+
     def estimate(self) -> float:
-        if (count := len(self.at)) < 2:
-            return count
-        over = self._misses() > 0
-        if count <= 2 + _HALVINGS:
-            return float(self.at[~over].max(initial=0) + self.at[over].min(initial=1)) / 2
-        late = slice(2 + _HALVINGS, None)
+        """If the ends could not be told apart, the one that came nearer."""
+        first, direction = self._ends_told_apart()
+        if not direction:
+            return min((0, 1), key=lambda end: abs(self._miss(*self._pooled(end))))
+        if (end := self.end_out_of_reach()) is not None:
+            return end
+        misses = direction * self._miss(self.results, self.games)  # so they rise along the range
+        if len(self.at) <= first + _HALVINGS:
+            at, over = self.at[first:], misses[first:] > 0
+            return float(at[~over].max(initial=0) + at[over].min(initial=1)) / 2
+        late = slice(first + _HALVINGS, None)
         mean, result = (
             np.average(v[late], weights=self.games[late]) for v in (self.at, self.results)
         )
-        miss = self._miss(result, self.games[late].sum())
-        order = np.argsort(self.at, kind="stable")
+        miss = direction * self._miss(result, self.games[late].sum())
         # Sorting the misses apart from their places makes a noisy curve rise.
-        low, high = np.interp([-_SLOPE_SPAN, _SLOPE_SPAN], np.sort(self._misses()), self.at[order])
+        low, high = np.interp([-_SLOPE_SPAN, _SLOPE_SPAN], np.sort(misses), np.sort(self.at))
         return float(np.clip(mean - miss * (high - low) / (2 * _SLOPE_SPAN), 0, 1))
+
+    def direction(self) -> int:
+        """1 if the strength rises along the range, -1 if it falls, and 0 while that is unclear."""
+        return self._ends_told_apart()[1]
 
     def end_out_of_reach(self) -> int | None:
         """The end nearest to the target, once it is clear that the target lies beyond it."""
-        if len(self.at) < 2:
-            return None
-        for end, side in ((0, 1), (1, -1)):
-            games = self.games[self.at == end].sum()
-            share = self.results[self.at == end] @ self.games[self.at == end] / games
-            error = ELO_PER_LOG_ODDS / math.sqrt(games * share * (1 - share) + 0.25)
-            if side * self._miss(share, games) > TOLERANCE + 1.5 * Z * error:
-                return end
-        return None
+        direction = self.direction()
+        beyond = (end for end, side in ((0, 1), (1, -1)) if side * direction * self.side(end) > 0)
+        return next(beyond, None)
 
-    def _misses(self) -> Floats:
-        return self._miss(self.results, self.games)
+    def side(self, at: float) -> int:
+        """1 if the trials at this place are clearly above the target, -1 if below, or else 0."""
+        share, games = self._pooled(at)
+        miss = float(self._miss(share, games))
+        error = ELO_PER_LOG_ODDS / math.sqrt(games * share * (1 - share) + 0.25)
+        return int(np.sign(miss)) if abs(miss) > TOLERANCE + _CLEAR * error else 0
+
+    def _ends_told_apart(self) -> tuple[int, int]:
+        """After how many trials, and the direction. This is the z-test of two proportions."""
+        games = np.cumsum([self.games * (self.at == end) for end in (0, 1)], axis=1)
+        points = np.cumsum([self.games * self.results * (self.at == end) for end in (0, 1)], axis=1)
+        for trial in np.flatnonzero(games.all(axis=0)).tolist():
+            played, taken = games[:, trial], points[:, trial]
+            (low, high), share = taken / played, taken.sum() / played.sum()
+            if abs(high - low) > _CLEAR * math.sqrt(share * (1 - share) * (1 / played).sum()):
+                return trial + 1, 1 if high > low else -1
+        return 0, 0
+
+    def _pooled(self, at: float) -> tuple[float, float]:
+        """The share of the points at one place, and the games there."""
+        here = np.isclose(self.at, at)
+        games = float(self.games[here].sum())
+        return float(self.results[here] @ self.games[here]) / (games or 1), games
 
     def _miss(self, share: Any, games: Any) -> Floats:
-        """In Elo, with the sign that makes it rise along the range."""
+        """In Elo above the target."""
         elo = ELO_PER_LOG_ODDS * logit((share * games + 0.25) / (games + 0.5))
-        return np.asarray((elo - self.target) * (1 if self.results[1] >= self.results[0] else -1))
+        return np.asarray(elo - self.target)

@@ -39,6 +39,11 @@ class Tuning(BaseModel):
     def played(self) -> int:
         return sum(step.games for step in self.steps)
 
+    @property
+    def trials(self) -> list[tuple[float, int, float]]:
+        """With a target: each step's place, games and result."""
+        return [(step.at[0], step.games, step.result) for step in self.steps]
+
     def save(self, run: Path) -> None:
         with atomic_write(run / TUNING) as file:
             file.write(self.model_dump_json().encode())

@@ -59,8 +59,7 @@ class Tuner:
         if self._is_climbing:
             tuning.params = self._params(Spsa.answer([step.at for step in tuning.steps]))
         else:
-            end = (calibration := self._calibration()).end_out_of_reach()
-            tuning.params = self._params([calibration.estimate() if end is None else end])
+            tuning.params = self._params([self._calibration().estimate()])
 
     def remark(self) -> str:
         return f"Now at {shortened(yaml_line(self._params(self._at())), 200)}"
@@ -96,13 +95,12 @@ class Tuner:
 
     def _calibrate(self, games: int) -> Step:
         ((key, span),) = self._ranges.items()
-        params = self._params([self._calibration().estimate()])
+        params = self._params([self._calibration().next_trial()])
         result = self._play([self._trial("", params), self._opponent], games)
         return Step(games=games, at=[span.share(params[key])], result=result)
 
     def _calibration(self) -> Calibration:
-        rows = [(step.at[0], step.games, step.result) for step in self._tuning.steps]
-        return Calibration(self._tuning.target or 0, *np.array(rows).reshape(-1, 3).T)
+        return Calibration.of(self._tuning.target or 0, self._tuning.trials)
 
     def _params(self, at: Floats | Sequence[float], roundings: Sequence[float] = ()) -> Params:
         found = zip(self._ranges.items(), at, roundings or [0.5] * len(at), strict=True)

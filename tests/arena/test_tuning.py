@@ -2,15 +2,18 @@
 
 import json
 import math
+import re
 import signal
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import arena
+from arena.output import missed_target
 from arena.plan import load_config
-from arena.stats import Calibration, Spsa, expected_score
-from arena.store import read_tuning
+from arena.stats import Calibration, Estimate, Spsa, expected_score
+from arena.store import Step, Tuning, read_tuning
 from arena.studies import tune
 from tests.support import DATA, LOCAL, Background, cli, cli_json, until
 
@@ -48,10 +51,10 @@ def test_spsa_finds_a_known_peak():
     assert 100 * np.sum((Spsa.answer(path) - peak) ** 2) < 5
 
 
-def calibrate(curve, target, seed):
+def calibrate(curve, target, seed, unit=80):
     random, rows = np.random.default_rng(seed), np.zeros((0, 3))
     for step in range(30):
-        at, games = Calibration(target, *rows.T).estimate(), 80 * (step + 6)
+        at, games = Calibration(target, *rows.T).next_trial(), round(unit * (step + 6))
         rows = np.vstack(
             [rows, [at, games, random.binomial(games, expected_score(curve(at))) / games]]
         )
@@ -68,6 +71,34 @@ def test_calibration_lands_within_10_elo_on_a_bent_curve(target, flip):
     assert max(abs(curve(each.estimate()) - target) for each in found) < 10
     assert {each.end_out_of_reach() for each in found} == {None}
     assert calibrate(curve, 80, 1).end_out_of_reach() == flip
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_ends_that_both_lose_their_first_games_are_played_until_they_differ(flip):
+    def curve(at):
+        return -495 - 617 * (1 - at if flip else at) ** 0.4
+
+    found = [calibrate(curve, -150, seed, unit=1) for seed in range(100)]
+    assert {each.direction() for each in found} <= {0, 1 if flip else -1}
+    assert max(abs(each.estimate() - flip) for each in found) < 0.05
+
+
+@pytest.mark.parametrize(
+    ("bounds", "trials", "value", "said"),
+    [
+        ((1.0, 30.0), [(0, 6, 0), (1, 6, 0)], 30, "too few to tell whether 1.0 or 30.0"),
+        ((1.0, 30.0), [(0, 99, 0.2), (1, 99, 0)], 30, "was found that reaches -150 Elo. 30 rates"),
+        ((1.0, 30.0), [(0, 99, 0.2), (1, 99, 0)], 1, "cannot reach -150 Elo. The nearest is 1,"),
+        ((1, 3), [(0, 99, 0.5), (1, 99, 0)], 2, "No whole value .* between 2 and 1"),
+        ((1, 5), [(0, 99, 0.5), (1, 99, 0)], 3, "was found that reaches"),
+    ],
+)
+def test_a_miss_claims_only_what_the_games_show(bounds, trials, value, said):
+    steps = [Step(at=[at], games=games, result=result) for at, games, result in trials]
+    plan = {"bot": "b", "bounds": {"top": bounds}, "start": {}, "games": 600, "luck": False}
+    tuning = Tuning(**plan, target=-150, steps=steps, params={"top": value})
+    results = SimpleNamespace(tuning=tuning, tuned_elo=Estimate(-500, -600, -400))
+    assert re.search(said, missed_target(results))
 
 
 @pytest.mark.long

@@ -9,11 +9,11 @@ from arena.output.report.plots import Chart, Side, Tick, linear_axis, log_axis, 
 from arena.ratings import Overview, SequentialTest, Standings
 from arena.stats import (
     WHOLE_WIN,
-    BradleyTerry,
     Estimate,
     Finishes,
     Integers,
     Moments,
+    rate_field,
     share_estimate,
     win_shares,
 )
@@ -48,9 +48,9 @@ def rating_history(overview: Overview, standings: Standings, sides: list[Side]) 
             continue
         zero, places = present.tolist().index(anchor), overview.places[rows]
         seating = seating.reshape(places.shape)
-        fit = BradleyTerry(Finishes(overview.units[rows], seating, places, len(present)))
-        for bot, elo, group in zip(present.tolist(), fit.against(zero), fit.groups, strict=True):
-            if bot in tracks and group == fit.groups[zero]:
+        field = rate_field(Finishes(overview.units[rows], seating, places, len(present)), zero)
+        for bot, elo, group in zip(present.tolist(), *field, strict=True):
+            if bot in tracks and group == field.groups[zero]:
                 tracks[bot].append((len(rows), elo))
     if not any(tracks.values()):
         return None

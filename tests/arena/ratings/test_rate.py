@@ -49,6 +49,23 @@ def test_head_to_head_is_from_the_stronger_side():
     assert (pair.elo.low, pair.elo.high) == pytest.approx((4.81, 72.22), abs=0.005)
 
 
+@pytest.mark.parametrize("counts", [[0, 0, 3, 0, 2], [40, 1, 95, 2, 22], [0, 0, 0, 0, 5]])
+def test_two_bots_have_one_elo(counts):
+    (pair,) = rate(games := table(match(counts))).head_to_head
+    assert rate(games, anchor=pair.second).ratings[0].estimate == pair.elo
+
+
+def test_a_seat_that_won_a_few_close_games_does_not_inflate_the_gaps():
+    rows = [
+        game(deal, bots, (300, 400) if bots[1] == "a" and deal < 2 else (400, 300))
+        for deal in range(5)
+        for bots in ("ab", "ba", "ac", "ca")
+    ]
+    standings = rate(table(rows))
+    assert [round(pair.elo.value) for pair in standings.head_to_head] == [147, 147]
+    assert [rating.elo for rating in standings.ratings] == pytest.approx([0, -147, -147], abs=10)
+
+
 def test_the_games_to_settle_do_settle():
     def pair(times):
         return rate(table(match([9 * times, 0, 29 * times, 0, 12 * times]))).head_to_head[0]

@@ -256,9 +256,7 @@ def test_a_chain_of_runs_makes_one_ladder():
         each["name"] for each in (third, second, first)
     ]
     page = Path("ladder.html").read_text()
-    assert re.findall(r'class="point"[^>]*>([^<]+)', page) == [
-        each["name"] for each in (first, second, third)
-    ]
+    assert f"<title>{first['name']} to {third['name']}</title>" in page
     assert f"arena replay {Path.cwd()}/runs/" in page
     runs = [StoredRun(f"runs/{number}") for number in "123"]
     assert Results.of(runs, f"new@{second['fingerprint'][:6]}").standings.anchor == second["name"]

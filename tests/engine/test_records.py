@@ -226,3 +226,12 @@ def test_any_damage_gives_a_game_or_an_error_with_a_line(tmp_path):
         except InputError as error:
             assert re.search(r"game\.gcg:(\d+:| not a text file)", str(error)), error
     assert 0 < read_well < 600
+
+
+def test_two_players_with_one_nickname_are_told_apart_by_turn_and_total(tmp_path):
+    lines = ["#player1 me Ann", "#player2 me Bob", ">me: AEINRST - +0 0", ">me: ABCDEFG -G +0 0"]
+    lines += [">me: AEINRST 8D TRAIN +12 12", ">me: AEINRST -- -12 0", ">me: ABCDEFG 8G CAB +14 14"]
+    (path := tmp_path / "game.gcg").write_text("\n".join(lines))
+    record = read_gcg(path)
+    assert [turn.seat for turn in record.turns] == [0, 1, 0, 1]
+    assert (record.players, record.scores, record.problems) == (["Ann", "Bob"], [0, 14], [])

@@ -4,8 +4,8 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
-    from bots._rollouts import Rollouts, leaves_at
+    from bots._allowance import Budget
+    from bots._thinking import glance, think
     from bots.base import Bot
-    from bots.master import simulated_choice
 
 __all__ = ["Bot"]

@@ -13,14 +13,14 @@ class Budget:
     seconds = inf
 
     def __init__(self, positions: int) -> None:
-        self._positions, self._spent = positions, 0
+        self.positions, self._spent = positions, 0
 
     def spend(self, positions: int) -> None:
         self._spent += positions
 
     @property
     def left(self) -> float:
-        return self._positions - self._spent
+        return self.positions - self._spent
 
 
 class Deadline(Budget):

@@ -1,73 +1,106 @@
-"""Finding the best of a few moves with as few rollouts as will do.
+"""Two ways to find the best of some candidates by simulation, within an allowance.
 
-Every move still in the race is tried on the same samples, so the luck of the draw mostly cancels
-in their differences. After each heat, a move drops out if it is unlikely to catch the leader.
+Both return the moves with their chances, the best first.
 """
 
-from dataclasses import dataclass, field
-from math import fsum, sqrt
+from collections.abc import Callable
+from math import comb, sqrt
 
-from bots._rollouts import Rollouts
-from engine import Move, View
+import numpy as np
 
-_HEAT = 12  # samples in the first heat
-_PRIOR = 30  # a move's equity counts as this many rollouts
-_PRIOR_AT_THE_END = 6  # leave values mean little there
-_DOUBT = 1.5  # standard errors by which a move may trail and stay in
-_NEGLIGIBLE = 0.3  # points not worth more rollouts
-_NOISE = 25  # points: the usual deviation between two moves on one sample
-_NOISE_WEIGHT = 4  # samples that it counts as, since a few can agree by chance
-_STEP = 15  # points either way, over which the slope of `worth` is taken
+from bots._allowance import Budget
+from engine import Candidate, Estimate, View
+
+Simulate = Callable[..., list[Estimate]]  # `View.simulate`, with what the bot knows
+
+_PER_POINT = 0.0002  # of spread, in wins: keeps a game that is all but decided worth playing well
+_HEATS = 12  # about, if no move drops out early
+_PRIOR, _PRIOR_AT_THE_END = 70, 12  # samples that a move's evaluation counts as
+_DOUBT = 2.2  # standard errors by which a move may trail at first. That shrinks with the allowance
+_NEGLIGIBLE = 0.1  # points not worth more samples
+_NOISE, _NOISE_WEIGHT = 25, 4  # the usual deviation between two moves, and the samples it counts as
+_PLAYED_OUT = 5  # positions, about, in an endgame that is not searched
+_LONGEST = 1_000_000  # positions for one endgame
+_MOST_IN_BAG = 4  # for trying every draw
 
 
-@dataclass
-class _Entrant:
-    move: Move
-    results: list[float] = field(default_factory=list)
-
-
-def race(view: View, moves: list[Move], rollouts: Rollouts, budget: int) -> Move:
-    """The move that does best within the budget. `moves` come best first by equity."""
-    entrants = [_Entrant(move) for move in moves]
-    prior = _PRIOR_AT_THE_END if rollouts.to_the_end else _PRIOR
-    tried, slopes, cost = 0, 0.0, float(len(view.scores))
-    while len(entrants) > 1:
-        affordable = int((budget - rollouts.positions) / (cost * len(entrants)))
-        samples = [view.sample() for _ in range(min(_HEAT + tried // 16, affordable))]
-        if not samples:
+def race(
+    view: View, candidates: list[Candidate], simulate: Simulate, allowance: Budget
+) -> list[Candidate]:
+    """Sample in heats. After each, a move drops out if it is unlikely to catch the leader."""
+    players, whole = len(view.scores), allowance.left
+    is_late = view.bag_size <= view.rules.rack_size * players
+    prior, cost = (_PRIOR_AT_THE_END, 4.0 * players) if is_late else (_PRIOR, float(players))
+    moves, ranked = [each.move for each in candidates], candidates
+    beaten: list[Candidate] = []
+    chances = spreads = np.empty((len(moves), 0))
+    while len(moves) > 1:
+        positions = min(allowance.left, whole / _HEATS + cost * len(moves))
+        if (samples := int(min(positions / (cost * len(moves)), 10_000))) < 1:
             break
-        before = rollouts.positions
-        # Move by move, not sample by sample: the search is quicker on a board like the last.
-        for entrant in entrants:
-            leads = []
-            for sample in samples:
-                if rollouts.positions >= budget:
-                    return entrants[0].move
-                leads.append(rollouts.lead(sample, entrant.move))
-            entrant.results += map(rollouts.worth, leads)
-            if entrant is entrants[0]:
-                rises = (rollouts.worth(x + _STEP) - rollouts.worth(x - _STEP) for x in leads)
-                slopes += fsum(rises) / (2 * _STEP)
-        tried += len(samples)
-        cost = (rollouts.positions - before) / (len(samples) * len(entrants))
-        entrants = _survivors(entrants, prior, slopes / tried)
-    return entrants[0].move
+        heat = simulate(moves, samples)
+        allowance.spend(spent := sum(each.positions for each in heat))
+        cost = spent / (samples * len(moves))
+        chances = np.hstack([chances, [each.chances for each in heat]])
+        spreads = np.hstack([spreads, [each.spreads for each in heat]])
+        count, equities = chances.shape[1], np.array([move.equity for move in moves])
+
+        # In points, on a grid, so that the sums are the same in any order.
+        results = (
+            np.round((chances + _PER_POINT * spreads) / _per_point(chances, spreads) * 16) / 16
+        )
+        estimates = (results.sum(1) + prior * equities) / (count + prior)
+        order = np.argsort(-estimates, kind="stable")
+        gaps = results - results[order[0]]
+        squares = (gaps * gaps).sum(1) - gaps.sum(1) * gaps.sum(1) / count
+        errors = np.sqrt(
+            (squares + _NOISE_WEIGHT * _NOISE**2) / (count + _NOISE_WEIGHT) / (count + prior)
+        )
+        doubt = _DOUBT * sqrt(sqrt(min(max(allowance.left / whole, 0), 1)))
+        stays = estimates + doubt * errors > estimates.max() + _NEGLIGIBLE
+        stays[order[0]] = True
+
+        rated = list(map(Candidate, moves, (chances.sum(1) / count).tolist()))
+        beaten[:0] = [rated[number] for number in order if not stays[number]]
+        order = order[stays[order]]
+        ranked = [rated[number] for number in order]
+        moves, chances, spreads = [each.move for each in ranked], chances[order], spreads[order]
+    return ranked + beaten
 
 
-def _survivors(entrants: list[_Entrant], prior: int, point: float) -> list[_Entrant]:
-    """Those still in the race, the leader first. `point` is what one point adds to a result."""
-    count = len(entrants[0].results)
+def _per_point(chances: np.ndarray, spreads: np.ndarray) -> float:
+    """What a point adds to a result here: the slope of the one on the other."""
+    count, chance, spread = chances.size, chances.sum(), spreads.sum()
+    variance = (spreads * spreads).sum() - spread * spread / count
+    covariance = (chances * spreads).sum() - chance * spread / count
+    return _PER_POINT + max(float(covariance / (variance + _NOISE**2)), 0)
 
-    def estimate(entrant: _Entrant) -> float:
-        return (fsum(entrant.results) / point + prior * entrant.move.equity) / (count + prior)
 
-    leader, *others = sorted(entrants, key=estimate, reverse=True)
-    survivors, best = [leader], estimate(leader)
-    for entrant in others:
-        gaps = [(a - b) / point for a, b in zip(leader.results, entrant.results, strict=True)]
-        mean = fsum(gaps) / count
-        squares = fsum([(gap - mean) * (gap - mean) for gap in gaps])
-        variance = (squares + _NOISE_WEIGHT * _NOISE * _NOISE) / (count + _NOISE_WEIGHT)
-        if estimate(entrant) + _DOUBT * sqrt(variance / (count + prior)) > best + _NEGLIGIBLE:
-            survivors.append(entrant)
-    return survivors
+def can_try_every_draw(view: View, moves: int, allowance: Budget) -> bool:
+    bag = view.bag_size
+    if len(view.scores) != 2 or bag > _MOST_IN_BAG:
+        return False
+    return 2 * moves * _PLAYED_OUT * comb(view.rules.rack_size + bag, bag) <= allowance.left
+
+
+def search_draws(
+    candidates: list[Candidate], simulate: Simulate, allowance: Budget
+) -> list[Candidate]:
+    """Try every draw. The best third then go on to longer searches of the endgames that follow."""
+    ranked, field, endgame = candidates, len(candidates), 0
+    while True:
+        found: list[Estimate] = []
+        for move, _ in ranked[:field]:
+            if allowance.left > 0:
+                found += simulate([move], "all", endgame=endgame, seconds=allowance.seconds)
+                allowance.spend(found[-1].positions)
+        if not allowance.seconds and endgame:  # the last searches were cut short
+            found = found[:-1]
+        found.sort(key=lambda each: each.chance + _PER_POINT * each.spread, reverse=True)
+        ranked = [Candidate(each.move, each.chance) for each in found] + ranked[len(found) :]
+        field = max(field // 3, 2)
+        draws = sum(len(each.chances) for each in found[:field])
+        longer = int(min(allowance.left / max(draws, 1) / (1 if field == 2 else 2), _LONGEST))
+        if len(found) < 2 or longer < 2 * max(endgame, _PLAYED_OUT):
+            return ranked
+        endgame = longer

@@ -19,6 +19,12 @@ class Bot:
         """Return this turn's move, or its notation."""
         raise NotImplementedError(f"{type(self).__name__} needs a method choose(self, view)")
 
+    def run_start(self, view: View) -> None:
+        """Called once for each instance, off the clock, with the view of a game that is not played.
+
+        Get ready here for `view.rules`, or raise `InputError` to refuse the run.
+        """
+
     def game_start(self, view: View) -> None:
         """Called before each game. Reset here whatever the bot remembers."""
 

@@ -1,19 +1,15 @@
 import os
 
-from bots._race import race
-from bots._rollouts import Rollouts, leaves_at
+from bots._allowance import Budget
+from bots._thinking import think
 from bots.keeper import Keeper
-from engine import Leaves, Move, View, search_endgame, whole_number
+from engine import Evaluation, Move, View, whole_number
 
 __all__ = ["Master"]
 
-# How many plays are tried, and by how many points they may trail the best by equity.
-_FIELD = (12, 12)
-_FIELD_AT_THE_END = (24, 30)
-
 
 class Master(Keeper):
-    """Simulates its best candidates against likely racks, and searches a two-player endgame.
+    """Simulates its best candidates against random racks, and searches a two-player endgame.
 
     `budget` is how many positions it may look at for one move. `leaves` is as for `Keeper`.
     """
@@ -22,24 +18,12 @@ class Master(Keeper):
         super().__init__(leaves)
         self.budget = whole_number(budget, "budget", 1)
 
+    def run_start(self, view: View) -> None:
+        self._evaluation(view)
+
     def choose(self, view: View) -> Move | str:
+        return think(view, self._evaluation(view), Budget(self.budget), thorough=False)[0].move
+
+    def _evaluation(self, view: View) -> Evaluation:
         leaves = self._leaves(view)
-        if not view.bag_size and len(view.scores) == 2:
-            # The unseen tiles are the opponent's, so the one possible sample is the true game.
-            return search_endgame(view.sample(0), self.budget, plain=True).line[0]
-        return simulated_choice(view, leaves, self.budget) or "-"
-
-
-def simulated_choice(view: View, leaves: Leaves, budget: int) -> Move | None:
-    rollouts = Rollouts(view, leaves)
-    moves = _candidates(view, leaves, *(_FIELD_AT_THE_END if rollouts.to_the_end else _FIELD))
-    return race(view, moves, rollouts, budget) if moves else None
-
-
-def _candidates(view: View, leaves: Leaves, count: int, margin: float) -> list[Move]:
-    """The plays and the swap that are worth trying, best first by equity."""
-    moves = view.top(count, leaves_at(view.sample(0), leaves))
-    if swap := view.best_swap(leaves):
-        moves.append(swap)
-    moves.sort(key=lambda move: move.equity, reverse=True)
-    return [move for move in moves if move.equity >= moves[0].equity - margin]
+        return view.evaluation.with_leaves(leaves)

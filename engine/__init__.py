@@ -17,18 +17,15 @@ with capture_imports(LazyImporter()):
     from engine.alphabet import LATIN, Alphabet, bare, is_vowel, tiles_in
     from engine.errors import IllegalMove, InputError, suggest, whole_number
     from engine.game.book import Book
-    from engine.game.game import Game, Turn, deal_to_others
+    from engine.game.game import Game, Turn, deal_to_others, plays_by_equity
     from engine.game.move import Move, kept_after, scored
     from engine.game.plays import Plays, packed_moves, passes, stored_moves
     from engine.game.position import Position
     from engine.game.record import GameRecord, RecordedTurn, read_gcg
     from engine.game.refereed import RefereedGame, packed
     from engine.hashing import hash_to_int
-    from engine.kernels.layout import EQUITY_UNIT
-    from engine.learning.course import games_in_course, learn_evaluation
-    from engine.learning.leave_fit import Values, fit
-    from engine.learning.steps import Played, Steps, steps_of
-    from engine.learning.usual import ready_evaluation, self_play, usual_leaves
+    from engine.learning.course import ROUNDS, games_in_course, learn_evaluation, learn_leaves
+    from engine.learning.usual import learn_usual
     from engine.leaves.leave_file import (
         LeaveFile,
         leave_file_text,
@@ -38,10 +35,11 @@ with capture_imports(LazyImporter()):
     from engine.leaves.leave_table import is_leave_table
     from engine.leaves.leaves import Leaves
     from engine.limits import MAX_PLAYERS, MAX_SIDE, MAX_STALL, RACK_SIZE
-    from engine.lookahead.draws import Draws, DrawWeigher
+    from engine.lookahead.draws import Draws, weigh_draws
     from engine.lookahead.endgame import Solution, search_endgame
-    from engine.lookahead.evaluation import Evaluation
-    from engine.lookahead.simulation import Candidate, Estimate
+    from engine.lookahead.evaluation import Evaluation, check_fits
+    from engine.lookahead.simulation import Candidate, Estimate, final_chance, judged
+    from engine.lookahead.usual import Wanted, set_teacher, usual_evaluation, usual_leaves
     from engine.rules.lexicon import Lexicon, restore_words, save_words
     from engine.rules.result import Result
     from engine.rules.rule_file import built_in_file

@@ -17,11 +17,10 @@ from engine.game.game import Game, Turn, deal_to_others, dealt
 from engine.game.move import Move
 from engine.game.plays import Plays
 from engine.game.position import LexiconSource, Position, RulesSource
-from engine.game.search import every_play, top_plays
+from engine.game.search import best_move, every_play, top_plays
 from engine.game.state import bag_size_of, racks_of, unseen_by
 from engine.kernels.layout import SEAT
-from engine.learning.usual import usual_evaluation
-from engine.leaves.leaves import LeaveValues
+from engine.leaves.leaves import Leaves, LeaveValues
 from engine.lookahead.endgame import MAX_POSITIONS, deadline_in
 from engine.lookahead.evaluation import Evaluation
 from engine.lookahead.hidden import Hidden, Racks
@@ -35,6 +34,7 @@ from engine.lookahead.simulation import (
     judged,
     usual_plies,
 )
+from engine.lookahead.usual import usual_evaluation, usual_leaves
 from engine.notation import as_others_see
 from engine.rules.lexicon import Lexicon
 from engine.rules.rules import Rules
@@ -90,6 +90,16 @@ class View:
     def vocabulary(self) -> Lexicon:
         """The words that this bot knows: the whole list, unless its config limits them."""
         return self._as_known().lexicon
+
+    @property
+    def leaves(self) -> Leaves:
+        """What kept tiles are usually worth under these rules, for `top` and `best_move`."""
+        return usual_leaves(self.rules, self.lexicon)
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The usual one for these rules, which `candidates`, `simulate` and `infer` default to."""
+        return usual_evaluation(self.rules, self.lexicon, self._live.players)
 
     @property
     def seat(self) -> int:
@@ -167,6 +177,19 @@ class View:
     def best_swap(self, leaves: LeaveValues) -> Move | None:
         """The legal swap that keeps the most value (its `equity`), or None if none is legal."""
         return self._game._best_swap(leaves, self._seat)
+
+    def best_move(self, leaves: Leaves | None = None) -> Move:
+        """Keeper's move: the play or swap with the most equity, or else a pass.
+
+        Once the bag is empty kept tiles only cost points, and it does not stall into a loss.
+        """
+        game = self._live if self._live._turn == self._turn else self._game  # spares a call
+        if type(leaves) is not Leaves:
+            leaves = self._leaves(leaves)
+        return best_move(game._state, game.lexicon, self._seat, leaves)
+
+    def _leaves(self, given: Leaves | None) -> Leaves:
+        return self.leaves if given is None else expect(given, Leaves, "a Leaves")
 
     def boards_after(self, moves: Sequence[Move]) -> NDArray[np.int8]:
         """The board after each of these moves, as numbers. See `Position.boards_after`."""
@@ -261,9 +284,7 @@ class View:
         }
 
     def _evaluation(self, given: Evaluation | None) -> Evaluation:
-        if given is not None:
-            return expect(given, Evaluation, "an Evaluation")
-        return usual_evaluation(self.rules, self.lexicon, self._live.players)
+        return self.evaluation if given is None else expect(given, Evaluation, "an Evaluation")
 
     def _as_known(self) -> Position:
         return self._game

@@ -16,12 +16,12 @@ from engine.game.game import Game
 from engine.game.move import Move
 from engine.game.plays import Plays
 from engine.game.position import Position
-from engine.game.search import every_play, top_plays
+from engine.game.search import best_move, every_play, top_plays
 from engine.game.state import lay_tiles, new_state
 from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.layout import SCORE, STATE, Array
 from engine.kernels.turns.board import force_play
-from engine.leaves.leaves import LeaveValues
+from engine.leaves.leaves import Leaves, LeaveValues
 from engine.rules.lexicon import Lexicon, read_words
 from engine.view import View
 
@@ -66,6 +66,10 @@ class _LimitedView(View):
         known = self._known
         state = known._shadow(self._game)
         return top_plays(state, known.words, self._seat, k, leaves, known._memory)
+
+    def best_move(self, leaves: Leaves | None = None) -> Move:
+        known, values = self._known, self._leaves(leaves)
+        return best_move(known._shadow(self._game), known.words, self._seat, values, known._memory)
 
     def _as_known(self) -> Position:
         game = self._game

@@ -1,7 +1,8 @@
 """The figures of docs/analysis.md: python scripts/check_analysis.py [PART]...
 
-speed: 1,000 games by the quick analyst. ladder: its losses against the ladder and the real spreads.
-itself: what a simulating analyst charges Master, which searches as it does, and Keeper.
+ladder: the default analyst's losses against the real spreads. close: the same for Champion with no
+budget and Keeper, and its speed. seats: its chances with four seats. itself: what a simulating
+analyst charges Champion, which searches as it does, and Keeper.
 """
 
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow.parquet as pq
 
 import arena
 
@@ -32,27 +34,45 @@ def analysed(folder: Path, config: dict[str, Any], *options: str) -> tuple[arena
     return run, {bot["name"]: bot["loss"]["value"] for bot in found["bots"]}, seconds
 
 
-def speed(folder: Path) -> None:
-    _, _, seconds = analysed(folder, {"bots": ["keeper", "sharp"], "games": 1000})
-    print(f"1,000 games in {seconds:.0f} s")
-
-
-def ladder(folder: Path) -> None:
-    run, losses, _ = analysed(folder, {"bots": LADDER, "games": 200}, "--games", "1200")
-    rows = run.games.to_pylist()
-    for better, worse in combinations(LADDER, 2):
-        games = [dict(zip(row["bots"], row["scores"], strict=True)) for row in rows]
+def against_spreads(run: arena.Run, losses: dict[str, float]) -> None:
+    games = [dict(zip(row["bots"], row["scores"], strict=True)) for row in run.games.to_pylist()]
+    for better, worse in combinations(sorted(losses, key=losses.__getitem__), 2):
         spread = np.mean([g[better] - g[worse] for g in games if {better, worse} == set(g)])
         print(f"{better} v {worse}: by loss {losses[worse] - losses[better]:+.0f}, {spread:+.0f}")
 
 
+def ladder(folder: Path) -> None:
+    run, losses, _ = analysed(folder, {"bots": LADDER, "games": 100})
+    against_spreads(run, losses)
+
+
+def close(folder: Path) -> None:
+    champion = {"use": "champion", "params": {"budget": 0}}
+    run, losses, seconds = analysed(folder, {"bots": [champion, "keeper"], "games": 400})
+    against_spreads(run, losses)
+    print(f"400 games in {seconds:.0f} s")
+
+
+def seats(folder: Path) -> None:
+    run, _, _ = analysed(folder, {"bots": ["keeper", "sharp"], "players": 4, "games": 200})
+    games = run.games.to_pylist()
+    firsts = {row["game"]: np.equal(row["places"], 1) for row in games}
+    grades = pq.read_table(folder / "grades", columns=["game", "seat", "win"]).to_pylist()
+    said = np.array([row["win"] for row in grades])
+    won = np.array([firsts[row["game"]][row["seat"]] / firsts[row["game"]].sum() for row in grades])
+    print(f"four seats: {said.mean():.1%} said, {won.mean():.1%} won")
+    for fifth in range(5):
+        inside = np.minimum(said * 5, 4).astype(int) == fifth
+        print(f"  {said[inside].mean():.1%} said, {won[inside].mean():.1%} won")
+
+
 def itself(folder: Path) -> None:
-    master = {"use": "master", "params": {"budget": BUDGET}}
-    analysed(folder, {"bots": [master, "keeper"], "games": 100}, "--budget", str(BUDGET))
+    champion = {"use": "champion", "params": {"budget": BUDGET}}
+    analysed(folder, {"bots": [champion, "keeper"], "games": 60}, "--budget", str(BUDGET))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, ladder, itself)}
+    parts = {part.__name__: part for part in (ladder, close, seats, itself)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[name](Path(scratch, "run"))

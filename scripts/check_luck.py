@@ -14,12 +14,13 @@ import numpy as np
 import pyarrow as pa
 
 import arena
-from arena.luck import LuckMeter, luck_model
+from arena.luck import LuckMeter
 from arena.ratings.columns import COLUMNS, LUCK_COLUMNS, by_seat
 from arena.ratings.fitting import rate
 from arena.ratings.sequential import pair_luck, pair_points
 from arena.stats import Sprt
 from arena.store import StoredRun
+from engine import usual_evaluation
 
 SEED = 7001  # not among those that the constants were fitted on
 LONG = 40_000
@@ -81,7 +82,7 @@ def long(folder: Path) -> None:
 
 
 def cost(run: StoredRun) -> None:
-    meter = LuckMeter(run.rules, run.lexicon, luck_model(run.rules, run.lexicon), run.book)
+    meter = LuckMeter(run.rules, run.lexicon, usual_evaluation(run.rules, run.lexicon, 2), run.book)
     name = max(run.shards, key=lambda shard: len(run.shard("games", shard, ["game"])))
     games, moves = run.shard("games", name), run.shard("moves", name)
     started = time.process_time()

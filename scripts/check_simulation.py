@@ -13,11 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from arena import Game, Leaves, Position
-from bots._race import race
-from bots._rollouts import Rollouts
 from bots.endgame import solve
 from bots.keeper import Keeper
-from bots.master import _candidates
 from engine import kept_after
 
 ROOT = Path(__file__).parents[1]
@@ -34,24 +31,16 @@ def turns(game: Game) -> Iterator[Game]:
 
 
 def rollouts() -> None:
-    """Master's race in each position, and then `simulate` on the same moves for as long."""
-    leaves, rounds = Leaves.load("classic"), []
+    rounds = []
     for deal in range(15):
-        costs = np.zeros((2, 2))  # seconds and positions, of each
+        seconds = positions = 0.0
         for view in (game.view() for game in turns(Game("classic", seed=SEED, deal=deal))):
-            if not view.bag_size or len(moves := _candidates(view, leaves, 12, 12)) < 2:
-                continue
-            theirs, started = Rollouts(view, leaves), time.process_time()
-            race(view, moves, theirs, 4000)
-            between = time.process_time()
-            found = view.simulate(moves, theirs.positions // (2 * len(moves)))
-            costs[:, 0] += between - started, time.process_time() - between
-            costs[:, 1] += theirs.positions, sum(each.positions for each in found)
-        rounds.append(1e6 * costs[:, 0] / costs[:, 1])
-    master, ours = np.array(rounds).T
-    ratios = np.quantile(master / ours, [0.5, 0, 1])
-    print(f"rollouts: {np.median(ours):.1f} µs a position, and Master {np.median(master):.1f}")
-    print("  {:.2f} times as many, from {:.2f} to {:.2f}".format(*ratios))
+            moves, started = [each.move for each in view.candidates(12, 12)], time.process_time()
+            if view.bag_size:
+                positions += sum(each.positions for each in view.simulate(moves, 150))
+                seconds += time.process_time() - started
+        rounds.append(1e6 * seconds / positions)
+    print(f"rollouts: {statistics.median(rounds):.1f} µs a position")
 
 
 def endgames() -> None:

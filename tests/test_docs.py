@@ -64,7 +64,7 @@ def test_yaml_examples_load(project, tmp_path, page, text):
         pytest.skip("needs Node.js")
     shutil.copytree(project, tmp_path, dirs_exist_ok=True)
     shutil.copy(ROOT / "configs" / "example_bot.js", tmp_path)
-    shutil.copy(ROOT / "bots" / "data" / "classic.json", tmp_path / "leaves.json")
+    shutil.copy(ROOT / "engine/data/evaluations/classic.json", tmp_path / "leaves.json")
     (path := tmp_path / "example.yaml").write_text(text)
     assert load_config(path).entries if "bots:" in text else Rules.load(path).squares
 

@@ -5,17 +5,16 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from arena.analysis.analyst import Analyst
-from arena.luck import LuckModel
-from arena.store import GRADES, Row
-from engine import Book, GameRecord, Lexicon, Move, RefereedGame, Rules, View, scored
+from arena.store import ANALYST, GRADES, Row
+from engine import Book, Evaluation, GameRecord, Lexicon, Move, RefereedGame, Rules, View, scored
 
 
 class Grader:
     def __init__(
-        self, rules: Rules, lexicon: Lexicon, model: LuckModel, book: Book, budget: int
+        self, rules: Rules, lexicon: Lexicon, evaluation: Evaluation, book: Book, budget: int
     ) -> None:
         self._rules, self._lexicon, self._book = rules, lexicon, book
-        self._analyst, self._budget = Analyst(model, budget), budget
+        self._analyst, self._budget = Analyst(evaluation, budget), budget
 
     def measure(self, games: pa.Table, moves: pa.Table) -> pa.Table:
         """`moves` has these games' moves, in their order."""
@@ -35,7 +34,7 @@ class Grader:
         return rows
 
 
-def grade_record(record: GameRecord, turn: int, model: LuckModel, budget: int) -> Row | None:
+def grade_record(record: GameRecord, turn: int, evaluation: Evaluation, budget: int) -> Row | None:
     """None if the rack is not known. A play that was taken back is graded as a pass."""
     made = record.turns[turn]
     if not made.is_known:
@@ -44,7 +43,7 @@ def grade_record(record: GameRecord, turn: int, model: LuckModel, budget: int) -
     move = scored(Move.parse(made.move, record.rules.alphabet), made.score)
     move = Move.swap("") if made.withdrawn else move
     who = _whose(str(record.path), turn, made.seat, record.players)
-    return who | _graded(Analyst(model, budget), view, move, budget)
+    return who | _graded(Analyst(evaluation, budget), view, move, budget)
 
 
 def _whose(game: str, turn: int, seat: int, names: list[str]) -> Row:
@@ -53,6 +52,7 @@ def _whose(game: str, turn: int, seat: int, names: list[str]) -> Row:
 
 def _graded(analyst: Analyst, view: View, move: Move, budget: int) -> Row:
     return {
+        "analyst": ANALYST,
         "budget": budget,
         "cgp": view.cgp(),
         "move": str(move),

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from arena.analysis.analyst import KINDS, PHASES
 from arena.stats import ByUnit, Estimate, difference, mean_estimate
-from arena.store import Row
+from arena.store import ANALYST, Row
 
 _MISTAKES = 10
 
@@ -26,6 +26,7 @@ class Losses(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    analyst: int  # its version
     budget: int
     games: int
     bots: list[Losses]  # the least first
@@ -53,7 +54,8 @@ def summarise(
     own = grades.filter(pc.field("bot") == subject.bot) if subject and meant else grades
     mistakes = own.filter(pc.field("loss") >= 1).sort_by([("loss", "descending")])[:_MISTAKES]
     budget, games = pc.max(grades["budget"]).as_py() or 0, pc.count_distinct(grades["game"]).as_py()
-    return Verdict(budget, games, ranked, mistakes.to_pylist(), subject, rival, gap)
+    analyst = pc.max(grades["analyst"]).as_py() or ANALYST
+    return Verdict(analyst, budget, games, ranked, mistakes.to_pylist(), subject, rival, gap)
 
 
 def _losses(bot: str, grades: pa.Table, units: Mapping[str, int]) -> tuple[Losses, ByUnit]:

@@ -19,9 +19,9 @@ BUILT_IN_BOTS = {
     "basic": BuiltIn("bots.basic:Basic", 1),
     "better": BuiltIn("bots.better:Better", 1),
     "sharp": BuiltIn("bots.sharp:Sharp", 1),
-    "keeper": BuiltIn("bots.keeper:Keeper", 1, ("leaves",)),
-    "master": BuiltIn("bots.master:Master", 1, ("leaves",)),
-    "champion": BuiltIn("bots.champion:Champion", 1, ("evaluation",)),
+    "keeper": BuiltIn("bots.keeper:Keeper", 2, ("leaves",)),
+    "master": BuiltIn("bots.master:Master", 2, ("leaves",)),
+    "champion": BuiltIn("bots.champion:Champion", 2, ("evaluation",)),
 }
 
 

@@ -135,5 +135,5 @@ def _load_ours() -> None:
         getattr(sys.modules["arena"], name)
     for name in BUILT_IN_BOTS:
         built_in_class(name)
-    _ = engine.fit, engine.learn_evaluation
+    _ = engine.learn_usual
     engine.Rules.load()

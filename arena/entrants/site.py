@@ -22,9 +22,7 @@ from arena.entrants.origin import Origin, instantiate, locate
 from arena.entrants.program import Program
 from arena.entrants.recipe import File
 from bots import Bot
-from bots.champion import Champion
-from bots.keeper import Keeper
-from engine import InputError, Lexicon, Rules, Vocabulary
+from engine import Game, InputError, Lexicon, Rules, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -106,10 +104,8 @@ class Site:
                 params[key] = str(self._moved_folder / Path(params[key]).expanduser())
         kind = built_in_class(entry.built_in) if entry.built_in else self._origin.load(self.imports)
         bot = instantiate(kind, params)
-        if isinstance(bot, Keeper):  # whose values may have to be learnt, off the clock
-            Keeper._check(bot, rules, lexicon)  # noqa: SLF001 (public, it could clash with a subclass's)
-        if isinstance(bot, Champion):
-            Champion._check(bot, rules, lexicon, players)  # noqa: SLF001
+        if hasattr(bot, "run_start"):
+            bot.run_start(Game(rules, lexicon, players).view())
         return bot
 
     @property

@@ -5,4 +5,3 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.luck.measuring import LuckMeter
-    from arena.luck.model import LuckModel, luck_model

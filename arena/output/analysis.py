@@ -12,7 +12,7 @@ from arena.output.replay.story import Story
 from arena.output.terminal import aligned
 from arena.output.wording import MISSING, count, interval, listing, percent
 from arena.stats import Estimate
-from arena.store import Row
+from arena.store import ANALYST, Row
 
 _OF_A_GRADE = ("best", "loss", "win_loss", "win", "phase", "kind", "exact")
 _SHOWN_BOTS = 6
@@ -138,7 +138,7 @@ class Review:
     @property
     def method(self) -> str:
         games = count(self.verdict.games, "game")
-        note = f"{games}, graded {method_note(self.verdict.budget, self.lexicon)}"
+        note = f"{games}, graded {method_note(self.verdict, self.lexicon)}"
         if unlisted := sum(game.unlisted_plays() for game in self.games):
             note += f" Plays that stood with a word that this list lacks: {unlisted:,}."
         if waiting := sum(bool(story.lacking) for story, _ in self.games):
@@ -210,10 +210,11 @@ def is_saved_mistakes(content: bytes) -> bool:
     return bool(_SAVED.fullmatch(content))
 
 
-def method_note(budget: int, lexicon: str) -> str:
-    how = f"simulation with a budget of {budget:,}" if budget else "equity"
-    unseen = "" if budget else " It cannot see what a move opens: --budget can."
-    return f"with the word list {lexicon}, by {how} and the endgame search.{unseen}"
+def method_note(verdict: Verdict, lexicon: str) -> str:
+    if verdict.analyst != ANALYST:
+        return f"with the word list {lexicon}, by an earlier release. `arena analyze` grades anew."
+    how = f"simulation with a budget of {verdict.budget:,}" if verdict.budget else "the evaluation"
+    return f"with the word list {lexicon}, by {how} and the endgame search."
 
 
 def _comparison(subject: Losses, rival: Losses, gap: Estimate | None) -> str:

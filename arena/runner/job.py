@@ -13,6 +13,7 @@ from uuid import uuid4
 
 import psutil
 
+import engine
 from arena import analysis, luck
 from arena.system import container_memory, core_count
 from engine import Book
@@ -20,10 +21,10 @@ from engine import Book
 if TYPE_CHECKING:
     from arena.analysis import Grader
     from arena.entrants import Entry
-    from arena.luck import LuckMeter, LuckModel
+    from arena.luck import LuckMeter
     from arena.plan import Config, Schedule
     from arena.store import Shard
-    from engine import Lexicon, Rules
+    from engine import Evaluation, Lexicon, Rules
 
 RUNNER_MODULE = "arena.runner.serving"  # to spawn, without importing it here
 START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
@@ -57,7 +58,9 @@ class Job:
     id: str = field(default_factory=lambda: uuid4().hex)
     path: list[str] = field(default_factory=lambda: user_path())
     copies: dict[Path, bytes] | None = None  # the bots' files, for another machine
-    luck: LuckModel | None = None  # to measure each game with. With no entries, that is all it does
+    luck: Evaluation | None = (
+        None  # to measure each game with. With no entries, that is all it does
+    )
     errand: Callable[..., Any] | None = None  # to call on each parcel, in place of measuring it
     grading: int | None = None  # an analyst's budget, to grade the games in place of that
 
@@ -69,7 +72,8 @@ class Job:
         return job.with_luck() if settings.luck else job
 
     def with_luck(self) -> Job:
-        job = replace(self, luck=luck.luck_model(self.rules, self.lexicon))
+        players = len(self.schedule.tables[0])
+        job = replace(self, luck=engine.usual_evaluation(self.rules, self.lexicon, players))
         job.luck_meter()  # compiles here, once, what every runner will load
         return job
 

@@ -5,11 +5,11 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.store.choosing import open_runs
-    from arena.store.grades import GRADES_FOLDER, read_grades, write_grades
+    from arena.store.grades import GRADES_FOLDER, read_grades, set_old_grades_aside, write_grades
     from arena.store.held import HeldRun
     from arena.store.moves import parsed_moves
     from arena.store.reader import Row, StoredRun
-    from arena.store.schema import GAMES, GRADES, LUCK, MOVES
+    from arena.store.schema import ANALYST, GAMES, GRADES, LUCK, MOVES
     from arena.store.shards import DamagedShard, Shard, check_shard, shard_names, write_luck
     from arena.store.tuning import Step, Tuning, read_tuning
     from arena.store.writer import Writer, check_usable, lock_run, new_folder, reject_games

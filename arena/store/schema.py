@@ -55,6 +55,8 @@ LUCK = pa.schema(
 )
 
 
+ANALYST = 2  # raise it when the grades change: those of two analysts do not compare
+
 # A row for each move of the games that were analysed, and for each budget.
 GRADES = pa.schema(
     [
@@ -72,5 +74,6 @@ GRADES = pa.schema(
         ("win_loss", pa.float64()),
         ("win", pa.float64()),  # the mover's chance after the move
         ("exact", pa.bool_()),
+        ("analyst", pa.int8()),  # its version. The first one's files lack the column
     ]
 )

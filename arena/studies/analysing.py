@@ -10,14 +10,22 @@ import pyarrow.compute as pc
 
 from arena.analysis import grade_record
 from arena.backends import Workers
-from arena.luck import luck_model
 from arena.output import progress_bar
 from arena.plan import Place
 from arena.runner import Job
-from arena.store import GRADES, GRADES_FOLDER, Row, StoredRun, lock_run, read_grades, write_grades
+from arena.store import (
+    GRADES,
+    GRADES_FOLDER,
+    Row,
+    StoredRun,
+    lock_run,
+    read_grades,
+    set_old_grades_aside,
+    write_grades,
+)
 from arena.system import catching_signals, in_forks
 from arena.tournament import Parcel, parcels_of, run_errands
-from engine import GameRecord, InputError, suggest
+from engine import GameRecord, InputError, suggest, usual_evaluation
 from engine.files import make_folder
 
 _SAVE_SECONDS = 2
@@ -31,6 +39,7 @@ def grade_run(run: StoredRun, bot: str | None, games: int, budget: int, place: P
         raise InputError(f'{run.path} has no bot "{bot}".{hint}')
     chosen = _earliest(run, bot, games)
     with lock_run(make_folder(run.folder / GRADES_FOLDER)):
+        set_old_grades_aside(run.folder)
         done = pc.unique(read_grades(run.folder, budget)["game"])
         if missing := chosen.filter(pc.invert(pc.is_in(chosen, done))):
             _grade(run, missing, len(chosen), budget, place)
@@ -94,17 +103,18 @@ def grade_game(run: StoredRun, row: Row, moves: list[Row], budget: int) -> pa.Ta
 
 def _job(run: StoredRun, budget: int) -> Job:
     job = Job(run.rules, run.lexicon, run.manifest.schedule(), {}, run.book, grading=budget)
-    return replace(job, luck=luck_model(run.rules, run.lexicon))
+    return replace(job, luck=usual_evaluation(run.rules, run.lexicon, run.manifest.config.players))
 
 
 def grade_records(records: Sequence[GameRecord], budget: int) -> list[pa.Table]:
     """Of games with the same rules and word list."""
-    model = luck_model(records[0].rules, records[0].lexicon)
+    evaluations = [usual_evaluation(r.rules, r.lexicon, len(r.players)) for r in records]
     turns = [(n, turn) for n, record in enumerate(records) for turn in range(len(record.turns))]
     found: list[list[Row]] = [[] for _ in records]
     with progress_bar(0, len(records)) as advance:
         graded = in_forks(
-            lambda each: grade_record(records[each[0]], each[1], model, budget), turns
+            lambda each: grade_record(records[each[0]], each[1], evaluations[each[0]], budget),
+            turns,
         )
         for (number, turn), row in zip(turns, graded, strict=True):
             found[number] += filter(None, [row])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import zlib
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from engine.errors import IllegalMove, InputError, expect
 from engine.game.move import Move
 from engine.game.position import LexiconSource, Position, RulesSource
+from engine.game.search import by_equity
 from engine.game.state import (
     adjustments_of,
     bag_size_of,
@@ -26,6 +28,7 @@ from engine.kernels import layout
 from engine.kernels.layout import GAME_OVER, REFUSED, Array
 from engine.kernels.turns.bag import shuffle_and_deal
 from engine.kernels.turns.turn import make_move
+from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS, RACK_SIZE
 from engine.notation import move_text
 from engine.rules.result import Result, places
@@ -219,3 +222,9 @@ def dealt(position: Position, state: Array, seed: int) -> Game:
     Position.__init__(game, position.rules, position.lexicon, state, position.players)
     game._begin((seed, 0), position.mover if ending_of(state)[0] == layout.PLAYING else GAME_OVER)
     return game
+
+
+def plays_by_equity(position: Position, leaves: Leaves) -> list[Move]:
+    """Every play for the mover. Once the bag is empty, kept tiles only cost points."""
+    game = deal_to_others(position)
+    return by_equity(game._state, game.lexicon, game.mover, sys.maxsize, leaves)

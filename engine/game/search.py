@@ -10,12 +10,19 @@ from operator import index
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.alphabet import Alphabet
+from engine.alphabet import TILE_SHIFTS, Alphabet
 from engine.errors import InputError
 from engine.game.move import Move
 from engine.game.plays import Plays
 from engine.game.state import racks_of
-from engine.kernels.ahead.choosing import LeaveTable, Searcher, best_play, new_searcher
+from engine.kernels.ahead.choosing import (
+    LeaveTable,
+    Searcher,
+    best_play,
+    choose_move,
+    new_searcher,
+    value_kept,
+)
 from engine.kernels.layout import (
     CODE,
     EQUITY,
@@ -28,7 +35,9 @@ from engine.kernels.layout import (
 from engine.kernels.search import all_plays
 from engine.kernels.search.best_plays import TOO_MANY_BLANKS, find_best_plays
 from engine.kernels.search.leave_values import choose_swap
+from engine.kernels.search.subsets import MOST_BLANKS
 from engine.leaves.leaves import Leaves, LeaveValues, subset_values
+from engine.limits import BLANK
 from engine.rules.lexicon import Lexicon
 
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
@@ -36,6 +45,7 @@ BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 _NO_LEAVES = np.zeros(SUBSETS, np.int64)
 _NO_TABLE = LeaveTable(np.zeros((0, 2), np.int64), 0, np.zeros((0, 0), np.int64))
 _SEARCHER = new_searcher()
+_SPARE_BLANK = BLANK << TILE_SHIFTS[MOST_BLANKS]  # set in a rack that has too many to search
 _SCRATCH = np.zeros(1, all_plays.SCRATCH)
 
 
@@ -108,3 +118,19 @@ def best_swap(
     values = subset_values(leaves, state, seat, alphabet)
     code, equity = choose_swap(racks_of(state)[seat], most, values)
     return Move(code, 0, 0, equity, alphabet) if code else None
+
+
+def best_move(
+    state: Array, words: Lexicon, seat: int, leaves: Leaves, searcher: Searcher = _SEARCHER
+) -> Move:
+    if racks_of(state)[seat] & _SPARE_BLANK and (plays := by_equity(state, words, seat, 1, leaves)):
+        return plays[0]
+    code, span, score, equity = choose_move(state, words._tables, seat, leaves._arrays, searcher)
+    return Move(code, span, score, equity, words.alphabet)
+
+
+def by_equity(state: Array, words: Lexicon, seat: int, k: int, leaves: Leaves) -> list[Move]:
+    """The best of every play, with kept tiles valued as `best_move` values them."""
+    values = np.zeros(SUBSETS, np.int64)
+    value_kept(state, seat, leaves._arrays, values)
+    return top_of_every_play(every_play(state, words, seat), k, values)

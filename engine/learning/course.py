@@ -1,4 +1,5 @@
-"""Learning an evaluation: first the chances of winning, then what rollouts see and equity does not.
+"""The course of learning: leaves, then the chances of winning, then what rollouts see and equity
+does not.
 
 The games are played in parcels that depend on the seed alone, so any workers give the same result.
 """
@@ -11,8 +12,10 @@ from typing import Any
 import numpy as np
 
 from engine.hashing import hash_to_int
+from engine.learning.leave_fit import Values, fit
 from engine.learning.lessons import fit_weights, take_lessons
-from engine.learning.wins import fit_wins, watch_games
+from engine.learning.self_play import SelfPlay, Steps
+from engine.learning.wins import fit_wins
 from engine.leaves.leaves import Leaves
 from engine.lookahead.evaluation import Learnt
 from engine.rules.lexicon import Lexicon
@@ -20,8 +23,36 @@ from engine.rules.rules import Rules
 
 Mapper = Callable[[Callable[[range], Any], list[range]], Iterable[Any]]
 
-_PARCEL = 200  # games
+ROUNDS = (
+    1,
+    2,
+    3,
+    14,
+)  # each one's share of the games for leaves: the early ones need only get near
+_PARCEL = 200  # games, at most
+_FEWEST_PARCELS = 10  # so that a short course is shared out too, and shows its progress
 _WATCHED = 2  # games for the chances, which are cheap, to each one with lessons
+
+
+def learn_leaves(
+    rules: Rules, lexicon: Lexicon, games: int, seed: int, mapper: Mapper = map
+) -> Values:
+    """Policy iteration: the values fitted to each round play the next, at the fewest seats.
+
+    `mapper` keeps the order, as `map` does. Where nobody scores, no values are learnt.
+    """
+    sizes = [games * share // sum(ROUNDS) for share in ROUNDS]
+    sizes[-1] += games - sum(sizes)
+    values = Values({}, [])  # so the first round plays for score alone
+    for number, size in enumerate(sizes):
+        # Far from the seeds that people type, so no match is played on the training deals.
+        play = SelfPlay(
+            rules, lexicon, Leaves(*values), rules.players[0], hash_to_int("train", seed, number)
+        )
+        steps = Steps(*map(np.concatenate, zip(*mapper(play.steps, _parcels(size)), strict=True)))
+        if steps.score.any():
+            values = fit(steps)
+    return values
 
 
 def games_in_course(seats: Sequence[int], games: int) -> int:
@@ -37,21 +68,21 @@ def learn_evaluation(
     seed: int,
     mapper: Mapper = map,
 ) -> Learnt:
-    """Moves are studied with the first of `seats`. `mapper` keeps the order, as `map` does."""
+    """Moves are studied with the first of `seats`."""
     wins, usual = {}, []
     for players in seats:
-        watch = partial(watch_games, rules, lexicon, leaves, players, hash_to_int("wins", seed))
+        watch = SelfPlay(rules, lexicon, leaves, players, hash_to_int("wins", seed)).standings
         parcels = _parcels(games * (_WATCHED if players == seats[0] else 1))
         wins[players], leave = fit_wins(np.concatenate(list(mapper(watch, parcels))))
         usual.append(leave)
     learnt = Learnt(usual_leave=usual[0], wins=wins)
-    study = partial(
-        take_lessons, rules, lexicon, leaves, learnt, seats[0], hash_to_int("lessons", seed)
-    )
+    played = SelfPlay(rules, lexicon, leaves, seats[0], hash_to_int("lessons", seed))
+    study = partial(take_lessons, played, learnt)
     return learnt.model_copy(
         update={"weights": fit_weights(reduce(add, mapper(study, _parcels(games))))}
     )
 
 
 def _parcels(games: int) -> list[range]:
-    return [range(first, min(first + _PARCEL, games)) for first in range(0, games, _PARCEL)]
+    size = min(_PARCEL, games // _FEWEST_PARCELS or 1)
+    return [range(first, min(first + size, games)) for first in range(0, games, size)]

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from engine.alphabet import is_vowel, tiles_in
-from engine.learning.steps import Steps
+from engine.learning.self_play import Steps
 from engine.rules.rules import Rules
 
 # By a group's size, the variance of a step's score over the variance expected of such a value.
@@ -37,13 +37,17 @@ class Values(NamedTuple):
 
 
 def fit(steps: Steps) -> Values:
-    seen = np.bincount(steps.kept, minlength=len(steps.leaves))
-    names, features = _features(steps.leaves)
+    # Numbered in sorted order, so that the order of the games leaves no trace.
+    texts, numbers = np.unique(np.concatenate([steps.kept, steps.then]), return_inverse=True)
+    kept, then = np.split(numbers, 2)
+    leaves, steps = texts.tolist(), steps._replace(kept=kept, then=then)
+    seen = np.bincount(steps.kept, minlength=len(leaves))
+    names, features = _features(leaves)
     common = features.T @ seen >= _RARE
     chosen = [i for i, name in enumerate(names) if _size(name) < 3 or common[i]]
     names, features = [names[i] for i in chosen], features[:, chosen]
     ridge = [_RIDGE[_size(name)] if isinstance(name, str) else _BALANCE_RIDGE for name in names]
-    solved: list[float] = _solve(steps, features, np.array(ridge)).tolist()
+    solved: list[float] = _solve(leaves, steps, features, np.array(ridge)).tolist()
     weights = dict(zip(names, solved, strict=True))
 
     def rounded(name: _Feature) -> float:
@@ -87,12 +91,12 @@ def _features(leaves: list[str]) -> tuple[list[_Feature], sparse.csr_array]:
     return list(columns), sparse.csr_array((counts, indices, starts), shape, np.float64)
 
 
-def _usual_replies(steps: Steps) -> NDArray[np.float64]:
+def _usual_replies(leaves: list[str], steps: Steps) -> NDArray[np.float64]:
     """For each leave, the opponent's mean score after leaves of its size.
 
     A long play opens the board to both sides. Beyond that, the reply would only add noise.
     """
-    sizes = np.array(list(map(_size, steps.leaves)))
+    sizes = np.array(list(map(_size, leaves)))
     bins = Rules.rack_size + 1
     totals = np.bincount(sizes[steps.kept], steps.reply, bins)
     means = totals / np.maximum(np.bincount(sizes[steps.kept], minlength=bins), 1)
@@ -100,12 +104,12 @@ def _usual_replies(steps: Steps) -> NDArray[np.float64]:
 
 
 def _solve(
-    steps: Steps, features: sparse.csr_array, ridge: NDArray[np.float64]
+    leaves: list[str], steps: Steps, features: sparse.csr_array, ridge: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    count = len(steps.leaves)
+    count = len(leaves)
     # Sums of whole numbers, which come out the same in any order.
     seen = np.bincount(steps.kept, minlength=count).astype(np.float64)
-    scores = np.bincount(steps.kept, steps.score, count) - seen * _usual_replies(steps)
+    scores = np.bincount(steps.kept, steps.score, count) - seen * _usual_replies(leaves, steps)
     follows = sparse.csr_array((np.ones(len(steps.kept)), (steps.kept, steps.then)), (count, count))
 
     design = sparse.hstack([features, np.ones((count, 1))], format="csr")  # with the constant

@@ -13,13 +13,11 @@ from engine.game.game import Game
 from engine.hashing import hash_to_int
 from engine.kernels.ahead.model import FEATURE_COUNT, PER_POINT
 from engine.kernels.layout import Array
-from engine.leaves.leaves import Leaves
+from engine.learning.self_play import SelfPlay
 from engine.limits import RACK_SIZE
 from engine.lookahead.evaluation import FEATURE_SIZES, Evaluation, Learnt
 from engine.lookahead.hidden import Hidden
 from engine.lookahead.simulation import Trial, features, judged, usual_plies
-from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules
 
 _FIELD, _FIELD_AT_THE_END = (6, 8), (12, 25)  # how many plays, within how many points
 _SAMPLES = 4
@@ -29,19 +27,10 @@ _RIDGE = 50.0
 _DECIMALS = 2  # coarse enough that the last bits of a linear algebra library do not show
 
 
-def take_lessons(
-    rules: Rules,
-    lexicon: Lexicon,
-    leaves: Leaves,
-    learnt: Learnt,
-    players: int,
-    seed: int,
-    deals: range,
-) -> Array:
+def take_lessons(games: SelfPlay, learnt: Learnt, deals: range) -> Array:
     """The products of all pairs of columns: the features, and then what they should explain."""
-    evaluation = Evaluation(leaves, learnt)
-    games = (Game(rules, lexicon, players, seed, deal) for deal in deals)
-    found = [lesson for game in games for lesson in _lessons(game, evaluation)]
+    evaluation = Evaluation(games.leaves, learnt)
+    found = [lesson for deal in deals for lesson in _lessons(games.game(deal), evaluation)]
     rows = np.concatenate([np.empty((0, FEATURE_COUNT + 1)), *found])
     used, products = np.flatnonzero(rows.any(0)), np.zeros((FEATURE_COUNT + 1,) * 2)
     rows = rows[:, used]

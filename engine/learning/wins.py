@@ -4,50 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.game.game import Game
-from engine.kernels.ahead.choosing import choose_move
-from engine.kernels.layout import EQUITY_UNIT, Array
-from engine.leaves.leaves import Leaves
-from engine.lookahead.endgame import Memory
-from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules
-
-# What is noted of each seat after each move, in the order of play from the next to move.
-BAG, WON, SCORE, HELD = range(4)
+from engine.kernels.layout import Array
+from engine.learning.self_play import BAG, HELD, SCORE, WON
 
 _BAND = 4000  # positions, at least
 _RIDGE = 1.0
 _STEPS = 12  # of Newton's method
 _SCALES = 50.0, 20.0  # of a score and a holding, so that one ridge suits all the weights
 _LEAST_PER_POINT = 1e-4
-
-
-def watch_games(
-    rules: Rules, lexicon: Lexicon, leaves: Leaves, players: int, seed: int, deals: range
-) -> Array:
-    """Play by equity, and return `[position, seat, column]`."""
-    seen = []
-    for deal in deals:
-        game = Game(rules, lexicon, players, seed, deal)
-        turns = list(_play(game, leaves))
-        won = np.equal(game.scores, max(game.scores))
-        shares = (won / won.sum()).tolist()
-        for mover, bag, scores, held in turns:
-            order = [*range(mover, players), *range(mover)]
-            seen.append([(bag, shares[seat], scores[seat], held[seat]) for seat in order])
-    return np.array(seen, np.float32).reshape(-1, players, HELD + 1)
-
-
-def _play(game: Game, leaves: Leaves) -> Iterator[tuple[int, int, tuple[int, ...], list[float]]]:
-    held, arrays = [0.0] * game.players, leaves._arrays
-    while not game.over:
-        mover, bag = game.mover, game.bag_size
-        yield mover, bag, game.scores, held.copy() if bag else list(game.view().rack_sizes)
-        code, span, score, equity = choose_move(
-            game._state, game._tables, mover, arrays, Memory.searchers[0]
-        )
-        held[mover] = equity / EQUITY_UNIT - score
-        game._advance(code, span)
 
 
 def fit_wins(seen: Array) -> tuple[list[list[float]], float]:

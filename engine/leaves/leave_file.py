@@ -19,7 +19,7 @@ from engine.rules.lexicon import Lexicon
 from engine.rules.rules import BUILT_IN, Rules
 
 FORMAT = 1
-SHIPPED = Path(__file__).parents[2] / "bots" / "data"  # where released bots may read them
+SHIPPED = Path(__file__).parents[1] / "data" / "evaluations"
 _MAX_MEGABYTES = 16
 
 
@@ -87,9 +87,9 @@ def read_leave_file(path: Path) -> LeaveFile:
 
 
 @cache
-def shipped_leave_file(rules: Rules, folder: Path = SHIPPED) -> LeaveFile | None:
+def shipped_leave_file(rules: Rules) -> LeaveFile | None:
     # Only the file that fits is compiled.
-    paths = sorted(folder.glob("*.json"))
+    paths = sorted(SHIPPED.glob("*.json"))
     return next(
         (read_leave_file(path) for path in paths if rules.hash.encode() in path.read_bytes()), None
     )

@@ -66,19 +66,19 @@ def deadline_in(seconds: float) -> int:
     return int(min(time.clock_gettime_ns(time.CLOCK_MONOTONIC) + seconds * 1e9, NEVER))
 
 
-def new_solver(budget: int, deadline: int, plain: bool = False) -> endgame.Solver:
+def new_solver(budget: int, deadline: int) -> endgame.Solver:
     budget = min(budget, MAX_POSITIONS)
     search = np.zeros(1, endgame.SEARCH)
-    search[0] = budget, deadline, plain, 0, 0, 0, False
+    search[0] = budget, deadline, 0, 0, 0, False
     heads = np.empty(1 << min(budget // 2, 1 << 19).bit_length(), np.int32)
     return endgame.Solver(
         search, Memory.nodes, heads, np.empty(budget + endgame.PLIES, endgame.ENTRY)
     )
 
 
-def search_endgame(game: Game, budget: int, seconds: float = inf, plain: bool = False) -> Solution:
-    """For two seats with tiles, and an empty bag. `plain` searches as Master always has."""
-    solver = new_solver(budget, deadline_in(seconds), plain)
+def search_endgame(game: Game, budget: int, seconds: float = inf) -> Solution:
+    """For two seats with tiles, and an empty bag."""
+    solver = new_solver(budget, deadline_in(seconds))
     while True:
         endgame.solve_endgame(game._state, game._tables, solver, Memory.lister, Memory.searchers[0])
         if not Memory.had_to_grow():

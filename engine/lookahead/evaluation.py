@@ -6,7 +6,7 @@ Its file is a leave file with one more field.
 from __future__ import annotations
 
 import os
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,12 +17,12 @@ from engine.errors import InputError, expect
 from engine.files import first_fault
 from engine.kernels.ahead.model import BY_ORDER, FEATURES, MODEL, PER_POINT
 from engine.kernels.layout import Array
-from engine.leaves.leave_file import LeaveFile, read_leave_file, shipped_leave_file
+from engine.leaves.leave_file import LeaveFile, read_leave_file
 from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS, MAX_TILES
+from engine.rules.lexicon import Lexicon
 from engine.rules.rules import Rules
 
-SHIPPED = Path(__file__).parents[1] / "data" / "evaluations"
 FEATURE_SIZES = {name: FEATURES[name].itemsize // 8 for name in FEATURES.names or ()}
 REMEDY = "`arena train --evaluation` writes a new one."
 _SURER = 2  # how much more a lead means when played out than when the bag has just run out
@@ -75,6 +75,10 @@ class Evaluation:
         """The numbers of seats that it is for."""
         return sorted(self._learnt.wins)
 
+    def with_leaves(self, leaves: Leaves) -> Evaluation:
+        """The same evaluation, built on other values for kept tiles."""
+        return _rebuilt(self, expect(leaves, Leaves, "a Leaves"))
+
     def _models(self, rules: Rules, players: int) -> Array:
         if (key := (rules.hash, players)) not in self._made:
             self._made[key] = self._build(rules, players)
@@ -108,6 +112,11 @@ class Evaluation:
         return models
 
 
+@lru_cache(maxsize=16)  # or its arrays would be made for every move
+def _rebuilt(evaluation: Evaluation, leaves: Leaves) -> Evaluation:
+    return Evaluation(leaves, evaluation._learnt, evaluation._file)
+
+
 def evaluation_in(file: LeaveFile) -> Evaluation:
     if file.fields.evaluation is None:
         raise InputError(f"{file.path} has leave values, but no evaluation. {REMEDY}")
@@ -118,7 +127,10 @@ def evaluation_in(file: LeaveFile) -> Evaluation:
         raise InputError(f"{file.path}: {fault}. {REMEDY}") from None
 
 
-@cache
-def shipped_evaluation(rules: Rules) -> Evaluation | None:
-    file = shipped_leave_file(rules, SHIPPED)
-    return evaluation_in(file) if file else None
+def check_fits(evaluation: Evaluation, rules: Rules, lexicon: Lexicon, players: int) -> None:
+    """Raise `InputError` unless one from `Evaluation.load` was trained for this game."""
+    evaluation._models(rules, players)
+    if (file := evaluation._file) and file.fields.lexicon_hash != lexicon.hash:
+        raise InputError(
+            f'{file.path} was trained for another word list than "{lexicon.name}". {REMEDY}'
+        )

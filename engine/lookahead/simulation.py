@@ -13,12 +13,13 @@ from engine.game.move import Move
 from engine.game.position import Position
 from engine.kernels.ahead import judging, rollouts
 from engine.kernels.ahead.judging import CHANCE, CHANCE_UNIT
-from engine.kernels.ahead.model import FEATURE_COUNT, PER_LETTER
+from engine.kernels.ahead.model import FEATURE_COUNT, PER_LETTER, chance_of_lead
 from engine.kernels.layout import EQUITY_UNIT, Array
-from engine.limits import MAX_LETTERS, RACK_SIZE
+from engine.limits import MAX_LETTERS, MAX_PLAYERS, RACK_SIZE
 from engine.lookahead.endgame import NEVER, Memory, new_solver
 from engine.lookahead.evaluation import Evaluation
 from engine.lookahead.hidden import Hidden
+from engine.rules.rules import Rules
 
 MAX_CANDIDATES = 200
 MAX_PLIES = 10_000
@@ -26,8 +27,7 @@ MAX_SAMPLES = 100_000
 MAX_ROLLOUTS = 10_000_000  # in one call, at 24 bytes each
 MAX_EXHAUSTED_BAG = 4
 
-_DESK = judging.new_desk(MAX_CANDIDATES + 2)
-_BENCH = rollouts.new_bench(*Memory.searchers)
+_DESK = judging.new_desk(MAX_CANDIDATES + 3)
 
 
 class Candidate(NamedTuple):
@@ -67,10 +67,21 @@ class Estimate(NamedTuple):
 
 
 def judged(
-    position: Position, seat: int, k: int, margin: float, evaluation: Evaluation
+    position: Position,
+    seat: int,
+    k: int,
+    margin: float,
+    evaluation: Evaluation,
+    also: Move | None = None,
 ) -> list[Candidate]:
-    """In the order of `features`."""
-    rows = np.empty((k + 2, CHANCE + 1), np.int64)
+    """In the order of `features`, and then `also`.
+
+    That move fits the board and the rack, and has its score. Its words need not be in the list.
+    """
+    given = np.array([(also._code, also._span, also.score)] if also else [], np.int64).reshape(
+        -1, 3
+    )
+    rows = np.empty((k + 2 + len(given), CHANCE + 1), np.int64)
     models = evaluation._models(position.rules, position.players)
     found = judging.judge_moves(
         position._state,
@@ -81,6 +92,7 @@ def judged(
         *Memory.searchers,
         _DESK,
         int(min(margin, 1e6) * EQUITY_UNIT),
+        given,
         rows,
     )
     return [
@@ -96,10 +108,31 @@ def features(count: int, letters: int) -> NDArray[np.float64]:
     return rows
 
 
+def final_chance(evaluation: Evaluation, rules: Rules, lead: int) -> float:
+    return chance_of_lead(evaluation._models(rules, 2), _DESK.seats, lead)
+
+
 def usual_plies(position: Position) -> int:
     """Until the mover has moved again, or to the end if the bag could run out by then."""
     is_late = position.bag_size <= RACK_SIZE * position.players
     return MAX_PLIES if is_late else position.players
+
+
+def bench_for(
+    position: Position, evaluation: Evaluation, endgame: int = 0, deadline: int = NEVER
+) -> rollouts.Bench:
+    models, solver = (
+        evaluation._models(position.rules, position.players),
+        new_solver(endgame, deadline),
+    )
+    return rollouts.Bench(
+        evaluation.leaves._arrays,
+        models,
+        solver,
+        Memory.lister,
+        *Memory.searchers,
+        np.full(MAX_PLAYERS, rollouts.SEARCHING),
+    )
 
 
 class Trial(NamedTuple):
@@ -140,25 +173,15 @@ class Trial(NamedTuple):
         return found
 
     def _outcomes(self, moves: Sequence[Move], deals: Array) -> Array:
-        position, leaves = self.position, self.evaluation.leaves._arrays
-        models = self.evaluation._models(position.rules, position.players)
+        position = self.position
         rows = np.array([(move._code, move._span) for move in moves], np.int64).reshape(-1, 2)
         if len(rows) * len(deals) > MAX_ROLLOUTS:
             raise InputError(f"moves times samples is limited to {MAX_ROLLOUTS:,} in one call.")
         outcomes = np.empty((len(rows), len(deals)), rollouts.OUTCOME)
         while True:
+            bench = bench_for(position, self.evaluation, self.endgame, self.deadline)
             refused = rollouts.roll_out(
-                position._state,
-                position._tables,
-                leaves,
-                models,
-                _BENCH,
-                new_solver(self.endgame, self.deadline),
-                Memory.lister,
-                self.plies,
-                rows,
-                deals,
-                outcomes,
+                position._state, position._tables, bench, self.plies, rows, deals, outcomes
             )
             if refused >= 0:
                 position.parse(moves[refused])  # says why

@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 import arena
+from arena.store import read_grades
 from tests.arena.small_runs import MARKUP, cli, faulty_run, play, replay
 from tests.support import DATA
 
@@ -56,11 +57,16 @@ def test_planted_weaknesses_are_found_where_they_are(planted):
     run, verdict = planted
     bots = by_name(verdict)
     assert verdict["games"] == 36 and verdict["bots"][0]["name"] == "keeper"
-    assert bots["keeper"]["phases"]["middle game"]["value"] == 0
+    assert (
+        bots["keeper"]["phases"]["middle game"]["high"]
+        < bots["sharp"]["phases"]["middle game"]["low"]
+    )
     assert bots["Tired"]["phases"]["endgame"]["low"] > bots["keeper"]["loss"]["high"]
-    assert bots["Tired"]["loss"] == bots["Tired"]["phases"]["endgame"]
+    assert bots["Tired"]["phases"]["endgame"]["value"] > 0.75 * bots["Tired"]["loss"]["value"]
     assert bots["Shy"]["kinds"]["missed bingo"]["value"] > 0.9 * bots["Shy"]["loss"]["value"] - 20
-    assert max(kinds := bots["sharp"]["kinds"], key=lambda k: kinds[k]["value"]) == "poor leave"
+    blind_to_leaves = ("poor leave", "should have swapped", "wasted blank")
+    lost = sum(bots["sharp"]["kinds"][kind]["value"] for kind in blind_to_leaves)
+    assert lost > 0.6 * bots["sharp"]["loss"]["value"]
     for bot in bots.values():
         for parts in (bot["phases"], bot["kinds"]):
             total = sum(part["value"] for part in parts.values())
@@ -151,8 +157,16 @@ def test_a_bad_file_is_named_and_the_others_are_graded(tmp_path):
     assert json.loads(result.stdout)["file"] == str(good)
 
 
-def test_stored_grades_still_open(tmp_path):
+def test_an_earlier_analysts_grades_are_shown_alone_and_then_set_aside(tmp_path):
     shutil.copytree(DATA / "run_graded", copy := tmp_path / "run")
-    before = sorted(copy.glob("grades/*.parquet"))
+    (old,) = copy.glob("grades/*.parquet")
+    content, moves = old.read_bytes(), len(arena.open_run(copy).moves)
+    assert cli("report", copy).exit_code == 0
+    assert "by an earlier release" in (copy / "report.html").read_text()
     assert json.loads(analyze(copy, "--json"))["games"] == 2
-    assert sorted(copy.glob("grades/*.parquet")) == before
+    assert "by an earlier release" not in (copy / "report.html").read_text()
+    assert (copy / "grades/analyst-1" / old.name).read_bytes() == content
+    query = f"SELECT analyst, count(*) FROM '{copy}/grades/*.parquet' GROUP BY ALL"
+    assert duckdb.sql(query).fetchall() == [(2, moves)]
+    old.write_bytes(content)
+    assert read_grades(copy)["analyst"].to_pylist() == [2] * moves

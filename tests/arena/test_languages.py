@@ -33,7 +33,8 @@ def run(tmp_path_factory):
         {"name": "command", "command": [sys.executable, str(DATA / "external_bot.py"), "plain"]},
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(usual, "_ROUNDS", (150,))
+        patch.setattr(usual, "_LEAVE_GAMES", 150)
+        patch.setattr(usual, "_LESSON_GAMES", 10)
         return play(folder, rules="r.yaml", lexicon="w.txt", bots=bots, games=6, luck=True, check=1)
 
 

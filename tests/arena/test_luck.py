@@ -12,10 +12,10 @@ import pytest
 
 import arena
 from arena import Leaves, Lexicon, Rules
-from arena.luck import LuckMeter, LuckModel
 from arena.ratings.columns import by_seat
 from arena.stats import Sprt
-from engine import Book, DrawWeigher, Plays, RefereedGame
+from engine import Evaluation, Plays, RefereedGame, weigh_draws
+from engine.lookahead.evaluation import Learnt
 from tests.arena.small_runs import play, replay
 from tests.engine.boards import fill_bag, pack, read_bag, unpack
 from tests.support import DATA, cli, cli_json, stored
@@ -59,10 +59,10 @@ def chance(rack, kept, bag):
 
 def test_over_every_bag_luck_is_exactly_zero_unless_a_later_draw_leaks_in():
     starts, moves, draws = zip(*games_of_every_bag(), strict=True)
-    found = DrawWeigher(LEAVES, 400).weigh(
-        starts, Plays(np.concatenate(moves), 0), list(map(len, moves))
-    )
-    points, chances = LuckMeter(TINY, WORDS, LuckModel(LEAVES, 10), Book()).values(found, 2)
+    evaluation = Evaluation(LEAVES, Learnt(usual_leave=0, wins={2: [[0, 0.1, 0.1, 0.3, -0.3]]}))
+    played = Plays(np.concatenate(moves), 0)
+    found = weigh_draws(starts, played, list(map(len, moves)), evaluation, 400)
+    points, chances = found.racks["points"], found.racks["chances"]
     draws, sums, sizes = [each for game in draws for each in game], np.zeros((2, 4)), np.zeros(4)
     for row in np.flatnonzero(found.racks["tiles"][:, 0]):
         packed, first = np.unique(found.racks["tiles"][row], return_index=True)
@@ -71,11 +71,9 @@ def test_over_every_bag_luck_is_exactly_zero_unless_a_later_draw_leaks_in():
         assert weights.sum() == pytest.approx(1), "the samples should reach every rack"
         # The planted leak: a value that knows whether the next draw has the S.
         leak = np.array([("S" in rack) * ("S" in draws[row + 1][2]) for rack in racks])
-        values = np.array(
-            [points[row, first], chances[0][row, first], chances[1][row, first], leak]
-        )
+        values = np.array([points[row, first], *chances[row, first, :2].T, leak])
         luck = values[:, first.argmin()] - values @ weights
-        sums[found.draws["seat"][row]] += luck
+        sums[found.seats[row]] += luck
         sizes += abs(luck)
     assert (sizes > 10).all()
     assert sums[:, :3] == pytest.approx(0, abs=1e-6)
@@ -192,6 +190,20 @@ def test_a_short_run_of_the_first_format_falls_back_and_says_so(tmp_path):
 def test_stored_luck_stays_readable():
     found = arena.open_run(DATA / "run_with_luck").ratings
     assert found["luck"]["factor"] > 2 and found["games"] == 80
+
+
+def test_luck_from_an_earlier_release_is_kept_and_is_on_the_same_scale(tmp_path):
+    """Any value of a rack gives luck with a mean of zero, so old and new may stand side by side."""
+    run = shutil.copytree(DATA / "run_with_luck", tmp_path / "run")
+    before = stored(arena.open_run(run)).read("games", ["luck_points", "luck_wins"])
+    smaller, larger = sorted(run.glob("luck/*.parquet"), key=lambda path: path.stat().st_size)
+    kept = smaller.read_bytes()
+    larger.unlink()
+    assert arena.rate(run, luck=True)["luck"]["factor"] > 2 and smaller.read_bytes() == kept
+    after = stored(arena.open_run(run)).read("games", before.column_names)
+    for column in before.column_names:
+        old, new = (by_seat(each, column).ravel() for each in (before, after))
+        assert np.corrcoef(old, new)[0, 1] > 0.95 and 0.9 < new.std() / old.std() < 1.1
 
 
 def test_a_sequential_test_stops_where_its_stored_games_say(tmp_path):

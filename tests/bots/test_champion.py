@@ -6,8 +6,7 @@ import pytest
 from bots import _allowance
 from bots.champion import Champion
 from bots.keeper import Keeper
-from engine import Game, InputError, Rules, View
-from engine.learning import usual
+from engine import Game, InputError, View
 from tests.bots.games import finish, when_the_bag_holds
 from tests.support import DATA
 
@@ -79,18 +78,6 @@ def test_it_stops_simulating_when_its_seconds_or_its_move_time_are_spent(monkeyp
             Champion(seconds=seconds).choose(when_the_bag_holds(60, deal).view())
             taken.append(50e-6 * sum(spent))
         assert 0.7 * limit < max(taken) <= limit
-
-
-def test_other_rules_get_an_evaluation_that_is_learnt_once(monkeypatch, tmp_path):
-    monkeypatch.setattr(usual, "_ROUNDS", (100,))
-    monkeypatch.setattr(usual, "_GAMES", 10)
-    monkeypatch.setattr(usual, "cache_path", lambda *parts: tmp_path.joinpath(*parts))
-    rules = Rules.from_dict(Rules.load("lexio").to_dict() | {"bonus": 17})
-    first = finish(Game(rules, players=3), [Champion(100)] * 3)
-    usual.usual_evaluation.cache_clear()
-    monkeypatch.setattr(usual, "_learn_evaluation", lambda *_: pytest.fail("learnt again"))
-    assert finish(Game(rules, players=3), [Champion(100)] * 3).history == first.history
-    assert min(first.scores) > 100
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from bots.endgame import solve
-from engine import Game, InputError, Lexicon, Move, Position, Rules, search_endgame
+from bots.keeper import Keeper
+from engine import Game, InputError, Lexicon, Move, Position, Rules
 from engine.lookahead.endgame import Memory
+from tests.bots.games import finish
 
 CASES = [
     json.loads(line)
@@ -167,14 +169,10 @@ STUCK = (
 
 def test_against_a_stuck_tile_even_the_first_line_plays_out_slowly():
     start = Game.from_position(Position.from_cgp(STUCK, "classic"))
-    slow, hurried = solve(start, 1), search_endgame(start, 1, plain=True)
+    slow, hurried = solve(start, 1), finish(start.copy(), [Keeper()] * 2)
     assert {move.kind for move in slow.line[1::2]} == {"pass"}
-    assert len(slow.line) > len(hurried.line) and slow.gain >= hurried.gain + 10
-
-
-def test_the_plain_search_is_the_one_that_master_was_released_with():
-    found = [search_endgame(Game.from_position(position(n)), 10**6, plain=True) for n in (0, 3, 13)]
-    assert [each.positions for each in found] == [2360, 7597, 6244]
+    gain = (hurried.scores[0] - hurried.scores[1]) - (start.scores[0] - start.scores[1])
+    assert len(slow.line) > len(hurried.history) and slow.gain >= gain + 10
 
 
 def test_with_no_time_it_still_gives_a_whole_line():

@@ -7,18 +7,23 @@ import pytest
 from bots.keeper import Keeper
 from bots.master import Master
 from bots.sharp import Sharp
-from engine import Game, InputError, Leaves, Lexicon, Rules, View, leave_file_text
-from engine.learning import leave_fit, usual
+from engine import (
+    Game,
+    InputError,
+    Leaves,
+    Lexicon,
+    Rules,
+    View,
+    Wanted,
+    kept_after,
+    leave_file_text,
+)
+from tests.bots.games import finish, when_the_bag_holds
 
 EMPTY = "/".join(["15"] * 15)
+CAT = "15/15/15/15/15/15/15/7CAT5/15/15/15/15/15/15/15"
 CLASSIC = Rules.load("classic")
 OTHER = Rules.from_dict(CLASSIC.to_dict() | {"name": "house", "bonus": 35})
-
-
-def finish(game, seats):
-    while not game.over:
-        game.play(seats[game.mover].choose(game.view()))
-    return game
 
 
 def opening(rack):
@@ -34,9 +39,9 @@ def leave_file(folder, groups, rules=CLASSIC):
 @pytest.mark.parametrize(
     ("rules", "players", "digest"),
     [
-        ("classic", 2, "321e10c26620c5d1"),
-        ("lexeme", 2, "03deb8c771ed0f99"),
-        ("lexio", 4, "dab00773d5771486"),
+        ("classic", 2, "2ef3ba3f57f555ff"),
+        ("lexeme", 2, "e3c87b3a1b498514"),
+        ("lexio", 4, "adcf9fcba4154266"),
     ],
 )
 def test_golden_games(rules, players, digest):
@@ -70,7 +75,7 @@ def test_swaps_when_it_has_no_play_and_passes_when_it_may_not(tmp_path):
     assert Keeper().choose(opening("BCDFGVV")).kind == "swap"
     few = {"name": "few", "tiles": {"V": [16, 4]}, "blanks": 0, "players": [2, 2]}
     rules = Rules.from_dict(CLASSIC.to_dict() | few)
-    assert Keeper(leave_file(tmp_path, {}, rules)).choose(Game(rules).view()) == "-"
+    assert Keeper(leave_file(tmp_path, {}, rules)).choose(Game(rules).view()).kind == "pass"
 
 
 def test_goes_out_for_fewer_points_when_the_racks_make_up_for_it():
@@ -93,34 +98,49 @@ def test_plays_by_the_file_that_it_is_given(tmp_path):
     assert "T" not in Keeper(leave_file(tmp_path, {"T": 500})).choose(view).used
 
 
-@pytest.fixture
-def quick_learning(monkeypatch, tmp_path):
-    monkeypatch.setattr(usual, "_ROUNDS", (200,))
-    monkeypatch.setattr(usual, "cache_path", lambda *parts: tmp_path.joinpath(*parts))
-    yield
-    usual._leave_file.cache_clear()
+def test_a_kept_tile_costs_the_same_with_or_without_a_blank_once_the_bag_is_empty():
+    checked = 0
+    for deal in range(150):
+        game = when_the_bag_holds(0, deal)
+        if "?" in game.rack and (move := Keeper().choose(game.view())).used != game.rack:
+            kept = kept_after(move, game.rack)
+            assert move.equity == move.score - sum(2 * CLASSIC.values[tile] + 2 for tile in kept)
+            checked += "?" in kept
+    assert checked
 
 
-def test_values_for_other_rules_are_learnt_once(quick_learning, monkeypatch):
-    keeper, other = Keeper(), Game(OTHER).view()
-    shipped = keeper._leaves(Game("classic").view())
-    learnt = keeper._leaves(other)
-    assert shipped.value("?") != learnt.value("?") > 5 > 0 > learnt.value("QV")
-    usual._leave_file.cache_clear()
-    monkeypatch.setattr(leave_fit, "fit", None)
-    assert Master(budget=50)._leaves(other).value("?Q") == learnt.value("?Q")
+@pytest.mark.parametrize("bot", [Keeper(), Master(budget=1), Master(budget=1000)])
+def test_it_does_not_stall_into_a_loss(bot):
+    def choice(scores, stalled):
+        return bot.choose(View.from_cgp(f"{CAT} IIUUVVW/ {scores} {stalled}", "classic"))
+
+    assert choice("0/60", 5).score and choice("0/60", 4).score  # at 4, the other would pass
+    assert not choice("0/60", 0).score and not choice("60/0", 5).score
 
 
-def test_shipped_values_go_by_the_rules_not_their_name(quick_learning):
+def test_nor_with_a_play_that_scores_nothing():
+    free = {"tiles": {"A": [20, 0], "T": [20, 1], "C": [5, 3]}, "blanks": 0}
+    rules, words = Rules.from_dict(CLASSIC.to_dict() | free), Lexicon(["aa", "at"])
+    views = [View.from_cgp(f"{EMPTY} AAAAAAT/ 0/60 {n}", rules, words) for n in (0, 5)]
+    assert [view.best_move(Leaves({"T": 9})).tiles for view in views] == ["AA", "AT"]
+
+
+def test_it_uses_every_blank_of_a_rack_with_many():
+    rules = Rules.from_dict(CLASSIC.to_dict() | {"blanks": 4})
+    move = View.from_cgp(f"{EMPTY} ???AEQU/ 0/0 0", rules).best_move(Leaves({}))
+    assert move.used == "???AEQU"
+
+
+def test_shipped_values_go_by_the_rules_not_their_name():
     renamed = Rules.from_dict(CLASSIC.to_dict() | {"name": "mine"})
-    assert Keeper().choose(Game(renamed).view()) == Keeper().choose(Game("classic").view())
-    impostor = Game(Rules.from_dict(OTHER.to_dict() | {"name": "classic"})).view()
-    assert Keeper()._leaves(impostor).value("?") != Leaves.load("classic").value("?")
+    assert Wanted(renamed, Lexicon.load()).find().path.name == "classic.json"
+    impostor = Rules.from_dict(OTHER.to_dict() | {"name": "classic", "bonus": 36})
+    assert not Wanted(impostor, Lexicon.load()).find()
 
 
 def test_shipped_values_serve_another_word_list_with_a_warning(caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("arena"), "propagate", True)
-    Keeper()._check(CLASSIC, Lexicon(["keep", "peek"], "two words"))
+    Keeper().run_start(Game(CLASSIC, Lexicon(["keep", "peek"], "two words")).view())
     assert 'word list "enable", not "two words"' in caplog.text
 
 
@@ -129,7 +149,7 @@ def test_a_file_for_other_rules_or_words_is_refused(tmp_path):
     with pytest.raises(InputError, match=r'rules "classic", not "lexio".*--rules lexio'):
         keeper.choose(Game("lexio").view())
     with pytest.raises(InputError, match=r'word list "enable", not "custom".*--lexicon'):
-        keeper._check(CLASSIC, Lexicon(["at"]))
+        keeper.run_start(Game(CLASSIC, Lexicon(["at"])).view())
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from arena.entrants import Site
 from arena.plan import load_config
+from engine import Lexicon, Rules
 
 BOT = """from arena import Bot
 {imports}
@@ -35,7 +36,7 @@ def entry(use, **keys):
 def answer(use, folder):
     site = Site.of(entry(use), None)
     with site.imports:
-        return site.build(None, None, 2).choose(None)
+        return site.build(Rules.load(), Lexicon.load(), 2).choose(None)
 
 
 @pytest.mark.parametrize("use", ["bots/mine.py:Mine", "bots.mine:Mine"])

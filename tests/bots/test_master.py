@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from bots._allowance import Budget
 from bots._race import race
-from bots._rollouts import Rollouts
+from bots.endgame import solve
 from bots.keeper import Keeper
 from bots.master import Master
-from engine import Game, InputError, Leaves, Position, View, search_endgame
+from engine import Game, InputError, Lexicon, Position, Rules, View, leave_file_text
 from tests.bots.games import finish, when_the_bag_holds
 
 ROOT = Path(__file__).parents[2]
@@ -18,10 +19,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, {}, "f273434b236d1b05"),
-        ("lexeme", 2, {"budget": 600}, "a0e1bf536dbdf37e"),
-        ("lexio", 3, {"budget": 600}, "d890bbe0e1899f53"),
-        ("classic", 4, {"budget": 600}, "ab86127da66075db"),
+        ("classic", 2, {}, "039845a5ce997565"),
+        ("lexeme", 2, {"budget": 600}, "b019973829b15832"),
+        ("lexio", 3, {"budget": 600}, "d6fedf2e495409c8"),
+        ("classic", 4, {"budget": 600}, "9dac5effcc23b37e"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):
@@ -45,26 +46,33 @@ def test_the_hidden_tiles_make_no_difference():
         assert len({Master(budget=1000).choose(game.view()) for game in games}) == 1
 
 
-@pytest.mark.parametrize("budget", [40, 500])
+@pytest.mark.parametrize("budget", [100, 500])
 @pytest.mark.parametrize("bag", [60, 10])
-def test_a_close_race_spends_most_of_its_budget_and_no_more(bag, budget):
-    view, leaves = when_the_bag_holds(bag, 1).view(), Leaves({})
-    rollouts, (best,) = Rollouts(view, leaves), view.top(1)
-    race(view, [best, best], rollouts, budget)  # neither can drop out
-    assert budget / 2 < rollouts.positions <= budget + 30  # a line that is begun is finished
+def test_a_close_race_spends_most_of_its_budget_and_little_more(bag, budget):
+    view, allowance = when_the_bag_holds(bag, 1).view(), Budget(budget)
+    race(view, view.candidates(1, 0)[:1] * 2, view.simulate, allowance)
+    assert -30 <= allowance.left < budget / 2  # a heat that is begun is finished
 
 
-def test_with_no_budget_to_simulate_it_plays_as_keeper_and_with_one_it_does_not():
+def test_its_budget_changes_its_moves():
     views = [when_the_bag_holds(60, deal).view() for deal in range(40)]
-    keepers = [Keeper().choose(view) for view in views]
-    assert [Master(budget=1).choose(view) for view in views] == keepers
-    assert [Master(budget=2000).choose(view) for view in views] != keepers
+    glances = [view.candidates(16, 14)[0].move for view in views]
+    assert [Master(budget=1).choose(view) for view in views] == glances
+    assert [Master(budget=2000).choose(view) for view in views] != glances
+
+
+def test_it_plays_by_the_leaves_that_it_is_given(tmp_path):
+    text = leave_file_text(Rules.load("classic"), Lexicon.load(), {"T": 500}, [])
+    (path := tmp_path / "leaves.json").write_text(text)
+    view = View.from_cgp("/".join(["15"] * 15) + " AEINRST/ 0/0 0", "classic")
+    assert "T" in Master(budget=200).choose(view).used
+    assert "T" not in Master(path, budget=200).choose(view).used
 
 
 @pytest.mark.parametrize("budget", [1, 40, 500])
 def test_its_endgame_is_the_search_at_its_budget(budget):
     game = when_the_bag_holds(0, 1)
-    solution = search_endgame(game, budget, plain=True)
+    solution = solve(game, budget)
     assert Master(budget=budget).choose(game.view()) == solution.line[0]
     assert solution.positions <= budget + 30 and not solution.exact
 

@@ -18,8 +18,8 @@ from engine import (
     View,
     kept_after,
 )
-from engine.learning.usual import usual_evaluation
-from engine.learning.wins import BAG, HELD, SCORE, WON, fit_wins
+from engine.learning.self_play import BAG, HELD, SCORE, WON
+from engine.learning.wins import fit_wins
 from tests.bots.games import finish, when_the_bag_holds
 from tests.support import DATA
 
@@ -27,7 +27,7 @@ EMPTY = "/".join(["15"] * 15)
 
 
 def evaluation_of(game):
-    return usual_evaluation(game.rules, game.lexicon, game.players)
+    return game.view().evaluation
 
 
 def static_move(game, leaves):

@@ -23,6 +23,7 @@ def knowledge(view):
     return {name: getattr(view, name) for name in SHOWN} | {
         "text": (view.cgp(), str(view), repr(view), view.board.tolist()),
         "plays": (listed(view.plays()[:30]), listed(view.top(3, {"S": 8}))),
+        "best": (view.best_move(), view.leaves, view.evaluation),
         "swap": view.best_swap({"S": 8}),
         "sample": (sampled, bag(sample)),
     }
@@ -41,7 +42,8 @@ def with_other_hidden_tiles(game, seat, rng):
 
 
 def test_every_public_name_is_accounted_for():
-    called = {"best_swap", "board", "cgp", "plays", "rng", "sample", "top"}
+    called = {"best_move", "best_swap", "board", "cgp", "plays", "rng", "sample", "top"}
+    called |= {"evaluation", "leaves"}
     simulated = {"candidates", "infer", "simulate"}  # test_simulation.py does the same for these
     given_nothing_hidden = {"boards_after", "from_cgp", "note", "parse", "words"}
     public = {name for name in dir(View) if not name.startswith("_")}

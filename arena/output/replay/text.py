@@ -4,7 +4,6 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 
-import bots
 from arena.output.replay.story import Story, scoreline
 from arena.output.terminal import aligned
 from arena.output.wording import notable_title, replay_command
@@ -16,8 +15,8 @@ from engine import (
     InputError,
     Move,
     Position,
-    deal_to_others,
     kept_after,
+    plays_by_equity,
     usual_leaves,
 )
 from engine.notation import draw_board, legend
@@ -151,8 +150,7 @@ def _position_lines(
 
 
 def _best_plays(game: Position, played: str | None) -> Iterator[str]:
-    leaves = bots.leaves_at(deal_to_others(game), usual_leaves(game.rules, game.lexicon))
-    if not (plays := game.top(len(game.plays()), leaves)):
+    if not (plays := plays_by_equity(game, usual_leaves(game.rules, game.lexicon))):
         yield "\nThere was no legal play."
         return
     ranks = list(range(min(_ALTERNATIVES, len(plays))))

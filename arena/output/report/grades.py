@@ -4,13 +4,14 @@ from functools import cached_property, partial
 
 import pyarrow.compute as pc
 
-from arena import analysis, luck
+import engine
+from arena import analysis
 from arena.output.analysis import Review
 from arena.output.replay.story import Story
 from arena.output.report.request import last_request
 from arena.output.wording import replay_command
 from arena.ratings import Kind, Notable, verdict_of
-from arena.store import Row, StoredRun, read_grades
+from arena.store import ANALYST, Row, StoredRun, read_grades
 
 
 class Grades:
@@ -40,11 +41,12 @@ class Grades:
         if not self.review:
             return []
         stored: list[Row] = self._table.filter(pc.field("game") == story.row["game"]).to_pylist()
-        return stored or self._grader.grade(story.row, [move["move"] for move in story.moves])
+        if stored or self.review.verdict.analyst != ANALYST:  # two analysts' grades do not compare
+            return stored
+        return self._grader.grade(story.row, [move["move"] for move in story.moves])
 
     @cached_property
     def _grader(self) -> "analysis.Grader":
         run = self._run
-        return analysis.Grader(
-            run.rules, run.lexicon, luck.luck_model(run.rules, run.lexicon), run.book, 0
-        )
+        evaluation = engine.usual_evaluation(run.rules, run.lexicon, run.manifest.config.players)
+        return analysis.Grader(run.rules, run.lexicon, evaluation, run.book, 0)

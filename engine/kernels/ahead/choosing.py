@@ -1,4 +1,7 @@
-"""The move that a seat makes when it looks no further: the best by score plus leave."""
+"""The move that a seat makes when it looks no further: the best by score plus leave.
+
+This is Keeper, every seat of a rollout, and the player of training games and of luck's samples.
+"""
 
 from typing import NamedTuple
 
@@ -7,6 +10,7 @@ import numpy as np
 from engine.kernels.jit import callee, entry, inlined, kernel
 from engine.kernels.layout import (
     CODE,
+    DRAWN,
     EQUITY,
     EQUITY_UNIT,
     INT,
@@ -35,10 +39,13 @@ from engine.limits import BLANK, RACK_SIZE
 
 _find_best_plays = callee(best_plays.find_best_plays)
 _value_leaves = callee(leave_values.value_leaves)
-_choose_swap = callee(leave_values.choose_swap)
+_choose_swap, _find_kept = callee(leave_values.choose_swap), callee(leave_values.find_kept)
 
 SWAP_BELOW = 20  # points: a swap all but never beats a play that scores this much
 TILE_COST, DELAY_COST = 2, 8  # once the bag is empty: of a kept tile, and of not going out
+
+
+Choice = tuple[int, int, int, int]  # a move's code, span, score and equity
 
 
 class LeaveTable(NamedTuple):
@@ -150,17 +157,35 @@ def searchable(rack: int) -> int:
     return rack
 
 
-@kernel
-def value_choices(states: Array, seat: int, leaves: LeaveTable, values: Array) -> int:
-    """Make a seat's rack `searchable` and value its subsets. Return the rack to put back."""
+@entry(STATES, INT, LEAVES, INTS)
+def value_kept(states: Array, seat: int, leaves: LeaveTable, values: Array) -> None:
+    """What keeping each subset of a seat's rack is worth, whether or not the bag is empty."""
     state = states[0]
-    whole: int = state.racks[seat]
-    state.racks[seat] = searchable(whole)
     if state.bag_size:
         value_rack(states, seat, leaves, values)
     else:
         value_closing(state, seat, others_points(state, seat), values)
+
+
+_value_kept = callee(value_kept)
+
+
+@kernel
+def value_choices(states: Array, seat: int, leaves: LeaveTable, values: Array) -> int:
+    """Make a seat's rack `searchable` and value its subsets. Return the rack to put back."""
+    whole: int = states[0].racks[seat]
+    states[0].racks[seat] = searchable(whole)
+    _value_kept(states, seat, leaves, values)
     return whole
+
+
+@kernel
+def leave_of(states: Array, seat: int, leaves: LeaveTable, searcher: Searcher, moves: Array) -> int:
+    """The value of what the first of these moves keeps."""
+    kept = searcher.row[0, DRAWN:]  # no play has this column
+    _value_kept(states, seat, leaves, searcher.values)
+    _find_kept(states[0].racks[seat], moves[:1], kept)
+    return int(searcher.values[kept[0]])
 
 
 @kernel
@@ -173,18 +198,54 @@ def find_swap(state: Record, seat: int, values: Array, row: Array) -> bool:
     return code != 0
 
 
+@inlined
+def stalls(state: Record, span: int, score: int) -> bool:
+    return bool(not score and (not span or state.zero_play_stalls))
+
+
+@kernel
+def _must_score(state: Record, seat: int) -> bool:
+    """Whether stalling could end the game before the seat's next turn, and it might not win."""
+    if state.stalled + state.players < state.stall_limit:
+        return False
+    least, rivals = state.scores[seat] - rack_points(state, state.racks[seat]), 0
+    for other in range(state.players):
+        rivals += other != seat and state.scores[other] >= least
+    return rivals > 0
+
+
+@kernel
+def highest_score(
+    states: Array, tables: Tables, seat: int, leaves: LeaveTable, searcher: Searcher
+) -> Choice:
+    """The play that scores most, with its equity. Its span is 0 if there is none."""
+    state, row = states[0], searcher.row[0]
+    whole, state.racks[seat] = state.racks[seat], searchable(state.racks[seat])
+    searcher.values[:] = 0
+    if not search(states, tables, seat, searcher, searcher.row):
+        row[CODE], row[SPAN], row[SCORE] = 0, 0, 0
+    equity = row[SCORE] * EQUITY_UNIT + leave_of(states, seat, leaves, searcher, searcher.row)
+    state.racks[seat] = whole
+    return row[CODE], row[SPAN], row[SCORE], equity
+
+
 @entry(STATES, TABLES, INT, LEAVES, SEARCHER)
 def choose_move(
     states: Array, tables: Tables, seat: int, leaves: LeaveTable, searcher: Searcher
-) -> tuple[int, int, int, int]:
-    """The code, span, score and equity of a seat's best play or swap, or else of a pass."""
+) -> Choice:
+    """A seat's best play or swap, or else a pass. It does not stall into a loss if it can play."""
     state, row = states[0], searcher.row[0]
     whole = value_choices(states, seat, leaves, searcher.values)
-    best = 0, 0, 0, searcher.values[(1 << tile_count(state.racks[seat])) - 1]
+    play = 0, 0, 0, searcher.values[(1 << tile_count(state.racks[seat])) - 1]
     if search(states, tables, seat, searcher, searcher.row):
-        best = row[CODE], row[SPAN], row[SCORE], row[EQUITY]
-    may_swap = best[SCORE] < SWAP_BELOW and find_swap(state, seat, searcher.values, row)
-    if may_swap and (row[EQUITY] > best[EQUITY] or not best[SPAN]):
+        play = row[CODE], row[SPAN], row[SCORE], row[EQUITY]
+    best = play
+    may_swap = play[SCORE] < SWAP_BELOW and find_swap(state, seat, searcher.values, row)
+    if may_swap and (row[EQUITY] > play[EQUITY] or not play[SPAN]):
         best = row[CODE], row[SPAN], row[SCORE], row[EQUITY]
     state.racks[seat] = whole
-    return best
+    if not (play[SPAN] and stalls(state, best[SPAN], best[SCORE]) and _must_score(state, seat)):
+        return best
+    if stalls(state, play[SPAN], play[SCORE]):
+        return highest_score(states, tables, seat, leaves, searcher)
+    return play

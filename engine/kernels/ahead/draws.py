@@ -9,23 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernels.ahead.choosing import (
-    LEAVES,
-    SEARCHER,
-    SWAP_BELOW,
-    LeaveTable,
-    Searcher,
-    others_points,
-    search,
-    searchable,
-    value_closing,
-    value_rack,
-)
+from engine.kernels.ahead.choosing import value_rack
+from engine.kernels.ahead.model import chance_ahead, prospect
+from engine.kernels.ahead.rollouts import BENCH, BY_EQUITY, BY_SCORE, Bench, choose_as, play_on
 from engine.kernels.jit import callee, entry, kernel
 from engine.kernels.layout import (
     BLANK,
     CODE,
     DRAWN,
+    EQUITY,
     EQUITY_UNIT,
     INT,
     INTS,
@@ -43,14 +35,12 @@ from engine.kernels.layout import (
     tuple_of,
 )
 from engine.kernels.packing import take_from_rack, tile_at, tile_count
-from engine.kernels.search import leave_values
-from engine.kernels.search.leave_values import best_kept
-from engine.kernels.turns import bag, turn
+from engine.kernels.turns import bag
 from engine.kernels.turns.bag import draw
-from engine.limits import MAX_PLAYERS, RACK_SIZE
+from engine.kernels.turns.turn import make_move
+from engine.limits import MAX_PLAYERS
 
-_find_kept = callee(leave_values.find_kept)
-_make_move, _shuffle_and_deal = callee(turn.make_move), callee(bag.shuffle_and_deal)
+_make_move, _shuffle_and_deal = callee(make_move), callee(bag.shuffle_and_deal)
 
 SEAT = np.dtype(
     [
@@ -64,36 +54,33 @@ SEAT = np.dtype(
     ],
     align=True,
 )
-# A value is in equity units, like the fields here that have an entry for each seat.
-RACK = np.dtype([("tiles", "i8"), ("points", "i8"), ("leave", "i8")], align=True)
-DRAW = np.dtype(
+RACK = np.dtype(
     [
-        ("seat", "i8"),
-        ("turn", "i8"),  # at which it was valued
-        ("bag_size", "i8"),  # by then
-        ("greedy", "i8"),  # whether the seat has played more for score than for equity
-        ("scores", "i8", MAX_PLAYERS),
-        ("leaves", "i8", MAX_PLAYERS),
-        ("losses", "i8", MAX_PLAYERS),  # the equity given up so far
+        ("tiles", "i8"),
+        ("equity", "i8"),  # of its best move, while there is a bag
+        ("points", "f8"),  # what it is worth
+        ("chances", "f8", MAX_PLAYERS),  # of finishing ahead of each seat
     ],
     align=True,
 )
 
+# Fitted to 4,000 `classic` games of Keeper against Sharp, on seeds 101 and 102.
+_LOSS_TO_COME = 0.15  # of a seat's loss per turn so far, for each tile left to play
+_SURER = 4  # than a bot's rollout: with two seats, this one has the true racks and their styles
+_USUAL_DRAW = 4  # tiles
+
 
 class Kit(NamedTuple):
-    """Leave values, and working memory."""
+    """Working memory. Racks are tried in the bench's first trial."""
 
-    leaves: LeaveTable
-    searcher: Searcher
-    greedy: Searcher  # the same, but its values stay zero
-    trials: Array  # a state to try racks in
-    urns: Array  # a state with no players, to draw them from
+    bench: Bench
+    urns: Array  # a state with no players, to draw racks from
     seats: Array
     numbers: Array  # one for each seat
     pool: Array
 
 
-_KIT = tuple_of(Kit, LEAVES, SEARCHER, SEARCHER, STATES, STATES, array_of(SEAT), INTS, INTS)
+_KIT = tuple_of(Kit, BENCH, STATES, array_of(SEAT), INTS, INTS)
 
 
 @kernel
@@ -121,72 +108,53 @@ def _fill_bag(state: Record, counts: Array) -> None:
 
 
 @kernel
-def _value_rack(kit: Kit, seat: int, rack: int) -> int:
-    """Put a rack in the trial, and value its subsets. Return what keeping it all is worth."""
-    kit.trials[0].racks[seat] = rack
-    value_rack(kit.trials, seat, kit.leaves, kit.searcher.values)
-    whole: int = kit.searcher.values[(1 << tile_count(rack)) - 1]
-    return whole
+def _value_turn(
+    kit: Kit, tables: Tables, state: Record, seat: int, turn: int, rack: Record
+) -> None:
+    """Value a rack by its best move, and put each seat's standing after that on the bench."""
+    bench, players = kit.bench, state.players
+    bench.trials[0].racks[seat] = rack.tiles
+    _, _, score, rack.equity = choose_as(bench.styles[seat], tables, bench, seat, bench.first)
+    leave = rack.equity / EQUITY_UNIT - score
+    rack.points = score + leave * min(1, 0.5 + state.bag_size / 20)  # which fades with the bag
+    to_come = _LOSS_TO_COME * (2 * state.bag_size / players + 7) / (2 * turn / players + 4)
+    for each in range(players):
+        own = kit.seats[each]
+        bench.seats[each].score = state.scores[each] - to_come * own.off_equity / EQUITY_UNIT
+        bench.seats[each].held = own.kept_value / EQUITY_UNIT
+    bench.seats[seat].score += score
+    bench.seats[seat].held = leave
+    left = max(state.bag_size - _USUAL_DRAW, 1)
+    prospect(bench.models[0], bench.seats, players, seat, (seat + 1) % players, left)
 
 
 @kernel
-def _search(kit: Kit, tables: Tables, seat: int, greedy: bool) -> bool:
-    searcher = kit.greedy if greedy else kit.searcher
-    return search(kit.trials, tables, seat, searcher, searcher.row) > 0
-
-
-@kernel
-def _best_move(kit: Kit, tables: Tables, seat: int, rack: int, greedy: bool) -> tuple[int, int]:
-    """The points and the leave of the best move, by score if `greedy` and else by equity."""
-    rack = searchable(rack)
-    points, leave = 0, _value_rack(kit, seat, rack)
-    row, values = kit.searcher.row, kit.searcher.values
-    if _search(kit, tables, seat, greedy):
-        _find_kept(rack, row, kit.numbers)
-        points, leave = row[0, SCORE] * EQUITY_UNIT, values[kit.numbers[0]]
-        if greedy or points >= SWAP_BELOW * EQUITY_UNIT:
-            return points, leave
-    trial, size = kit.trials[0], tile_count(rack)
-    fewest = size - trial.swap_limits[min(trial.bag_size, RACK_SIZE)]
-    kept = best_kept(values, size, fewest, size - 1)
-    if kept >= 0 and values[kept] > points + leave:
-        return 0, values[kept]
-    return points, leave
-
-
-@kernel
-def _is_greedy(seat: Record) -> bool:
-    return bool(seat.off_score < seat.off_equity)
-
-
-@kernel
-def _play_out(kit: Kit, tables: Tables, state: Record, seat: int, rack: int, seed: int) -> int:
-    """With the bag empty, what a rack gains on the others' mean by the end of the game."""
-    trial, pool = kit.trials[0], kit.pool
-    kit.trials[0] = state
+def _value_ending(
+    kit: Kit, tables: Tables, state: Record, seat: int, seed: int, rack: Record
+) -> None:
+    """With the bag empty, value a rack by what it gains on the others' mean in a rollout."""
+    trial, pool = kit.bench.trials[0], kit.pool
+    kit.bench.trials[0] = state
     _count_bag(pool, state)
     for each in range(state.players):
-        trial.racks[each] = rack if each == seat else kit.seats[each].kept
+        trial.racks[each] = rack.tiles if each == seat else kit.seats[each].kept
         kit.numbers[each] = tile_count(state.racks[each]) - tile_count(trial.racks[each])
         _count(pool, state.racks[each], 1)
         _count(pool, trial.racks[each], -1)
     _fill_bag(trial, pool)
-    _shuffle_and_deal(kit.trials, seed, kit.numbers)
-    while trial.ending == PLAYING:
-        value_closing(trial, trial.mover, others_points(trial, trial.mover), kit.searcher.values)
-        found = _search(kit, tables, trial.mover, _is_greedy(kit.seats[trial.mover]))
-        row = kit.searcher.row
-        _make_move(kit.trials, tables, row, 0, row[0, CODE] * found, row[0, SPAN] * found)
-    gain = 0
+    _shuffle_and_deal(kit.bench.trials, seed, kit.numbers)
+    play_on(tables, kit.bench, seat, state.bag_size)
+    gain = state.players * (trial.scores[seat] - state.scores[seat])
     for each in range(state.players):
-        gain += (trial.scores[seat] - state.scores[seat]) - (
-            trial.scores[each] - state.scores[each]
-        )
-    return int(gain * EQUITY_UNIT // (state.players - 1))
+        gain -= trial.scores[each] - state.scores[each]
+        kit.bench.seats[each].standing *= _SURER / (state.players - 1) ** 2
+    rack.points = gain / (state.players - 1)
 
 
 @kernel
-def _weigh(kit: Kit, tables: Tables, state: Record, seat: int, seed: int, racks: Array) -> None:
+def _weigh(
+    kit: Kit, tables: Tables, state: Record, seat: int, turn: int, seed: int, racks: Array
+) -> None:
     """Value the seat's rack, and then as many others as there is room for.
 
     They come one after another from one shuffle of the bag, so each tile gets its fair share.
@@ -195,7 +163,7 @@ def _weigh(kit: Kit, tables: Tables, state: Record, seat: int, seed: int, racks:
     _fill_bag(urn, own.bag)
     if not 0 < own.drew < urn.bag_size:
         return
-    kit.trials[0] = state
+    kit.bench.trials[0] = state
     urn.bag_size = 0
     for number in range(len(racks)):
         rack = racks[number]
@@ -211,21 +179,14 @@ def _weigh(kit: Kit, tables: Tables, state: Record, seat: int, seed: int, racks:
         while racks[earlier].tiles != rack.tiles:
             earlier += 1
         if earlier < number:
-            rack.points, rack.leave = racks[earlier].points, racks[earlier].leave
-        elif state.bag_size:
-            rack.points, rack.leave = _best_move(kit, tables, seat, rack.tiles, _is_greedy(own))
+            racks[number] = racks[earlier]
+            continue
+        if state.bag_size:
+            _value_turn(kit, tables, state, seat, turn, rack)
         else:
-            rack.points = _play_out(kit, tables, state, seat, rack.tiles, seed)
-
-
-@kernel
-def _describe(kit: Kit, state: Record, seat: int, number: int, described: Record) -> None:
-    described.seat, described.turn, described.bag_size = seat, number, state.bag_size
-    described.greedy = _is_greedy(kit.seats[seat])
-    for each in range(state.players):
-        described.scores[each] = state.scores[each] * EQUITY_UNIT
-        described.leaves[each] = kit.seats[each].kept_value
-        described.losses[each] = kit.seats[each].off_equity
+            _value_ending(kit, tables, state, seat, seed, rack)
+        for other in range(state.players):
+            rack.chances[other] = chance_ahead(kit.bench.seats, seat, other)
 
 
 @kernel
@@ -236,45 +197,47 @@ def _move(
 
     If its rack `is_valued` on this board, that spares a search.
     """
-    state = states[0]
-    seat = state.mover
+    state, bench = states[0], kit.bench
+    seat, log, values = state.mover, bench.first.row, bench.first.values
     own, has_bag = kit.seats[seat], state.bag_size > 0
-    kit.trials[0] = state
-    by_equity = by_score = valued.points + valued.leave
-    for greedy in (False, True):
-        if has_bag and not (is_valued and greedy == _is_greedy(own)):
-            points, leave = _best_move(kit, tables, seat, state.racks[seat], greedy)
-            by_equity, by_score = (
-                (by_equity, points + leave) if greedy else (points + leave, by_score)
-            )
+    bench.trials[0] = state
+    by_equity = by_score = valued.equity
+    for style in (BY_EQUITY, BY_SCORE):
+        if has_bag and not (is_valued and style == bench.styles[seat]):
+            best = choose_as(style, tables, bench, seat, bench.first)[EQUITY]
+            by_equity, by_score = (by_equity, best) if style == BY_SCORE else (best, by_score)
     _count_bag(own.bag, state)
-    if _make_move(states, tables, kit.searcher.row, 0, move[CODE], move[SPAN]) == REFUSED:
+    if _make_move(states, tables, log, 0, move[CODE], move[SPAN]) == REFUSED:
         return False
-    drawn = kit.searcher.row[0, DRAWN]
+    drawn = log[0, DRAWN]
     own.kept, own.drew = state.racks[seat], tile_count(drawn)
     for index in range(own.drew):
         own.kept = take_from_rack(own.kept, tile_at(drawn, index))
-    own.kept_value = _value_rack(kit, seat, own.kept)
+    bench.trials[0].racks[seat] = own.kept
+    value_rack(bench.trials, seat, bench.leaves, values)
+    own.kept_value = values[(1 << tile_count(own.kept)) - 1]
     if has_bag:
-        equity = kit.searcher.row[0, SCORE] * EQUITY_UNIT + own.kept_value
+        equity = log[0, SCORE] * EQUITY_UNIT + own.kept_value
         own.off_equity += abs(by_equity - equity)
         own.off_score += abs(by_score - equity)
+        bench.styles[seat] = BY_SCORE if own.off_score < own.off_equity else BY_EQUITY
     return True
 
 
-@entry(STATES, TABLES, _KIT, ROWS, INT, array_of(DRAW), array_of(RACK, 2))
+@entry(STATES, TABLES, _KIT, ROWS, INT, array_of(RACK, 2))
 def weigh_draws(
-    states: Array, tables: Tables, kit: Kit, moves: Array, seed: int, draws: Array, racks: Array
+    states: Array, tables: Tables, kit: Kit, moves: Array, seed: int, racks: Array
 ) -> int:
     """Play a new game's moves, and return how many were legal.
 
-    `draws` and `racks` come zeroed, with a row for each seat's deal and then for each move.
+    `racks` comes zeroed, with a row for each seat's deal and then for each move.
     A seat's `kept` comes with what it held before the deal.
     """
     state = states[0]
     for seat in range(state.players):
         own = kit.seats[seat]
         own.kept_value, own.off_equity, own.off_score = 0, 0, 0
+        kit.bench.styles[seat] = BY_EQUITY
         own.drew = tile_count(state.racks[seat]) - tile_count(own.kept)
         _count_bag(own.bag, state)
         for later in range(seat, state.players):
@@ -282,12 +245,10 @@ def weigh_draws(
             _count(own.bag, kit.seats[later].kept, -1)
     # The deal cannot wait for its seat's turn: a bot sees it at once, and may forfeit on it.
     for seat in range(state.players):
-        _describe(kit, state, seat, 0, draws[seat])
-        _weigh(kit, tables, state, seat, seed + (seat << 32), racks[seat])
+        _weigh(kit, tables, state, seat, 0, seed + (seat << 32), racks[seat])
     for number in range(len(moves) + 1):  # the last is the turn that was forfeited, if any was
         if number >= state.players and state.ending == PLAYING:
-            _describe(kit, state, state.mover, number, draws[number])
-            _weigh(kit, tables, state, state.mover, seed + (number << 32), racks[number])
+            _weigh(kit, tables, state, state.mover, number, seed + (number << 32), racks[number])
         valued = racks[number, 0]
         is_valued = number >= state.players and valued.tiles != 0
         if number < len(moves) and not _move(kit, tables, states, moves[number], valued, is_valued):

@@ -37,7 +37,6 @@ NONE = 0  # in place of an entry. That row holds the answer, and is in no line
 LEVELS = 2 * RACK_SIZE + 1
 PLIES = LEVELS * 2 * MAX_STALL
 _STOPPED = -1
-_ALL_STAGES = 3
 
 ENTRY = np.dtype(
     [
@@ -55,7 +54,6 @@ ENTRY = np.dtype(
 SEARCH = np.dtype(
     [
         *((name, "i8") for name in ("budget", "deadline")),
-        ("plain", "?"),  # Master's way: every move at every depth, and no eye for a stuck tile
         *((name, "i8") for name in ("positions", "entries", "patience")),
         ("may_stop", "?"),
     ],
@@ -167,7 +165,7 @@ def _search(
     beta: int,
 ) -> int:
     """The entry for a node. It is one function, since Numba caches no other kind of recursion."""
-    search, node, plain = solver.searches[0], solver.nodes[ply], solver.searches[0].plain
+    search, node = solver.searches[0], solver.nodes[ply]
     if _must_stop(search, lister):
         return _STOPPED
     search.positions += 1
@@ -175,16 +173,15 @@ def _search(
     if known != NONE and _settles(solver.entries[known], depth, alpha, beta):
         return known
     _arrive(solver, lister, tables, ply, known)
-    stages = _ALL_STAGES if plain else depth
     if not depth:
-        first_choice(lister, tables, searcher, node, plain)
+        first_choice(lister, tables, searcher, node)
     elif known == NONE:
-        next_move(lister, tables, searcher, node, stages, plain)
+        next_move(lister, tables, searcher, node, depth)
 
     best, proven, line = -INFINITY, True, (0, 0, 0, NONE)
     floor, top = (alpha, beta) if depth else (-INFINITY, INFINITY)
     while True:
-        gain = INFINITY if best == -INFINITY else ceiling(lister, tables, searcher, node, plain)
+        gain = INFINITY if best == -INFINITY else ceiling(lister, tables, searcher, node)
         if gain > floor:
             gain = _descend(search, lister.boards[node.level], node, solver.nodes[ply + 1])
             then, is_proven, limit = NONE, True, top if best == -INFINITY else floor + 1
@@ -204,7 +201,7 @@ def _search(
                     _answer(solver, gain, False, line)
         best, floor = max(best, gain), max(floor, gain)
         is_settled = best >= beta or not depth
-        if is_settled or not next_move(lister, tables, searcher, node, stages, plain):
+        if is_settled or not next_move(lister, tables, searcher, node, depth):
             break
 
     if not depth:  # no other move was tried, so a proven value is only a floor

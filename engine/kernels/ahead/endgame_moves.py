@@ -16,7 +16,7 @@ from engine.kernels.ahead.choosing import (
     search,
     value_closing,
 )
-from engine.kernels.intrinsics import count_bits, lowest_bit
+from engine.kernels.intrinsics import lowest_bit
 from engine.kernels.jit import callee, inlined, kernel
 from engine.kernels.layout import (
     CODE,
@@ -126,15 +126,8 @@ def _best_plays(
 
 
 @kernel
-def _value_hurried(board: Record, seat: int, plain: bool, values: Array) -> None:
+def _value_hurried(board: Record, seat: int, values: Array) -> None:
     value_closing(board, seat, others_points(board, seat), values)
-    if plain:  # Keeper's values, which charge for a blank that is kept beside other tiles
-        rack, going_out = board.racks[seat], values[0]
-        blanks = 0
-        while tile_at(rack, count_bits(blanks)) == BLANK:
-            blanks += blanks + 1
-        for subset in range(1, 1 << tile_count(rack)):
-            values[subset] -= going_out * (count_bits(subset & blanks) - (subset <= blanks))
 
 
 @kernel
@@ -166,23 +159,17 @@ def _take(node: Record, code: int, span: int, score: int) -> None:
 
 
 @kernel
-def first_choice(
-    lister: Lister, tables: Tables, searcher: Searcher, node: Record, plain: bool
-) -> None:
+def first_choice(lister: Lister, tables: Tables, searcher: Searcher, node: Record) -> None:
     """Take the move of a player who looks no further.
 
     Against a stuck tile there is no hurry to go out, so it makes each tile last.
     """
     board = lister.boards[node.level]
     rack = board.racks[node.seat]
-    if (
-        not plain
-        and tile_count(rack) > 1
-        and _is_stuck(lister, tables, searcher, node, 1 - node.seat)
-    ):
+    if tile_count(rack) > 1 and _is_stuck(lister, tables, searcher, node, 1 - node.seat):
         price_tiles(board, rack, -_SLOW_GAIN, searcher.values)
     else:
-        _value_hurried(board, node.seat, plain, searcher.values)
+        _value_hurried(board, node.seat, searcher.values)
     _take(node, 0, 0, 0)
     if _best_plays(lister, tables, searcher, node.level, node.seat, node.first_row, 1):
         row = lister.plays[node.first_row]
@@ -191,14 +178,14 @@ def first_choice(
 
 @kernel
 def next_move(
-    lister: Lister, tables: Tables, searcher: Searcher, node: Record, stages: int, plain: bool
+    lister: Lister, tables: Tables, searcher: Searcher, node: Record, stages: int
 ) -> bool:
     """Take the next play of the first `stages`. If those are all the plays, a pass comes last."""
     while node.tried <= node.listed:
         if node.tried == node.listed and not node.is_whole:
             if node.stage == stages:
                 return False
-            _value_hurried(lister.boards[node.level], node.seat, plain, searcher.values)
+            _value_hurried(lister.boards[node.level], node.seat, searcher.values)
             count = _STAGES[node.stage]
             node.listed = _best_plays(
                 lister, tables, searcher, node.level, node.seat, node.first_row, count
@@ -239,9 +226,7 @@ def _mark_reach(board: Record, node: Record, code: int, span: int) -> None:
 
 
 @kernel
-def _list_threats(
-    lister: Lister, tables: Tables, searcher: Searcher, node: Record, plain: bool
-) -> None:
+def _list_threats(lister: Lister, tables: Tables, searcher: Searcher, node: Record) -> None:
     """The best plays with which the opponent could go out."""
     board, other, first_row = lister.boards[node.level], 1 - node.seat, node.first_row + node.listed
     node.threats = 0
@@ -250,7 +235,7 @@ def _list_threats(
             node.blocks[row, column] = 0
     if node.stalled + 1 >= board.stall_limit:
         return
-    _value_hurried(board, other, plain, searcher.values)
+    _value_hurried(board, other, searcher.values)
     found = _best_plays(lister, tables, searcher, node.level, other, first_row, _THREATS)
     for play in lister.plays[first_row : first_row + found]:
         if tile_count(play[CODE]) == tile_count(board.racks[other]):
@@ -260,14 +245,14 @@ def _list_threats(
 
 
 @kernel
-def ceiling(lister: Lister, tables: Tables, searcher: Searcher, node: Record, plain: bool) -> int:
+def ceiling(lister: Lister, tables: Tables, searcher: Searcher, node: Record) -> int:
     """The most that the move being tried can gain, given the ways to go out that it leaves open."""
     board = lister.boards[node.level]
     rack = board.racks[node.seat]
     if not node.score or tile_count(node.code) == tile_count(rack):
         return INFINITY
     if node.threats < 0:
-        _list_threats(lister, tables, searcher, node, plain)
+        _list_threats(lister, tables, searcher, node)
     (line, start), span, blocked = line_and_start(node.code), node.span, 0
     for _ in range(tile_count(node.code)):
         blocked |= node.blocks[_square(line, start + lowest_bit(span))]

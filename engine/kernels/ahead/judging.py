@@ -15,9 +15,11 @@ from engine.kernels.ahead.choosing import (
     Searcher,
     borrow_lines,
     find_swap,
+    leave_of,
     rack_points,
     search,
     searchable,
+    stalls,
     value_choices,
 )
 from engine.kernels.ahead.features import describe_board, describe_follow_up, describe_leave
@@ -186,8 +188,9 @@ def _prospect_if_over(
 def _settle(state: Record, model: Record, desk: Desk, seat: int, move: Array, gain: float) -> None:
     """Write a move's value and chance. One that lets the game stall is worth that ending."""
     chance, lead = _prospect_after(state, model, desk, seat, move, gain)
-    stalls = not move[SCORE] and (not move[SPAN] or state.zero_play_stalls)
-    turns_left = state.stall_limit - state.stalled - 1 if stalls else state.players
+    turns_left = state.players
+    if stalls(state, move[SPAN], move[SCORE]):
+        turns_left = state.stall_limit - state.stalled - 1
     if tile_count(move[CODE]) == tile_count(state.racks[seat]) and not state.bag_size:
         chance, _ = _prospect_if_over(state, model, desk, seat, move)
     elif turns_left < state.players:
@@ -199,7 +202,7 @@ def _settle(state: Record, model: Record, desk: Desk, seat: int, move: Array, ga
     move[CHANCE] = round(chance * CHANCE_UNIT)
 
 
-@entry(STATES, TABLES, INT, LEAVES, MODELS, SEARCHER, SEARCHER, _DESK, INT, ROWS)
+@entry(STATES, TABLES, INT, LEAVES, MODELS, SEARCHER, SEARCHER, _DESK, INT, ROWS, ROWS)
 def judge_moves(
     states: Array,
     tables: Tables,
@@ -210,11 +213,20 @@ def judge_moves(
     spare: Searcher,
     desk: Desk,
     margin: int,
+    also: Array,
     moves: Array,
 ) -> int:
-    """Fill `moves`, which has two rows more than the plays wanted, and return their number."""
+    """Fill `moves` and return their number. It has two rows more than the plays wanted, and one
+    for each move of `also`, which come last whatever their equity."""
     state, model, pool = states[0], models[0], desk.pools[0]
-    found = _list_moves(states, tables, seat, leaves, searcher, margin, moves)
+    found = _list_moves(
+        states, tables, seat, leaves, searcher, margin, moves[: len(moves) - len(also)]
+    )
+    for given in also:
+        move = moves[found]
+        move[CODE], move[SPAN], move[SCORE] = given[CODE], given[SPAN], given[SCORE]
+        leave = leave_of(states, seat, leaves, searcher, moves[found:])
+        move[EQUITY], found = given[SCORE] * EQUITY_UNIT + leave, found + 1
     fill_pool(state, model, seat, pool)
     ahead = 2 * _prospect_after(state, model, desk, seat, moves[0], 0.0)[0] - 1
     used = FEATURE_COUNT - PER_LETTER * (TILES - 1 - state.letters)

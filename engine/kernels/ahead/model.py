@@ -8,8 +8,8 @@ Floats here meet only the four operations, which round alike on every machine.
 
 import numpy as np
 
-from engine.kernels.jit import inlined, kernel
-from engine.kernels.layout import Array, Record, array_of
+from engine.kernels.jit import entry, inlined, kernel
+from engine.kernels.layout import INT, Array, Record, array_of
 from engine.limits import MAX_LETTERS, MAX_PLAYERS, MAX_TILES, RACK_SIZE
 
 TILES = MAX_LETTERS + 1  # the blank first
@@ -62,6 +62,12 @@ def _exp(power: float) -> float:
     return result
 
 
+@inlined
+def chance_ahead(seats: Array, seat: int, other: int) -> float:
+    """After a `prospect` or a `final_prospect`, one seat's chance of finishing ahead of another."""
+    return 1 / (1 + _exp(seats[other].standing - seats[seat].standing))
+
+
 @kernel
 def _prospect(seats: Array, players: int, seat: int, per_point: float) -> tuple[float, float]:
     total, best = 0.0, -1e30
@@ -94,3 +100,10 @@ def final_prospect(
     for each in range(players):
         seats[each].standing = per_point * seats[each].score
     return _prospect(seats, players, seat, per_point)
+
+
+@entry(MODELS, array_of(SEAT), INT)
+def chance_of_lead(models: Array, seats: Array, lead: int) -> float:
+    """With two seats, the chance that goes with a final lead which was found without proof."""
+    seats[0].score, seats[1].score = lead, 0
+    return final_prospect(models[0], seats, 2, 0, False)[0]

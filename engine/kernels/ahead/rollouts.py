@@ -12,15 +12,17 @@ from engine.kernels.ahead import choosing, endgame
 from engine.kernels.ahead.choosing import (
     LEAVES,
     SEARCHER,
+    Choice,
     LeaveTable,
     Searcher,
     borrow_lines,
-    value_rack,
+    highest_score,
+    leave_of,
 )
 from engine.kernels.ahead.endgame import NONE, SOLVER, Solver
 from engine.kernels.ahead.endgame_moves import LISTER, Lister
 from engine.kernels.ahead.model import MODELS, SEAT, final_prospect, prospect
-from engine.kernels.jit import callee, entry, kernel
+from engine.kernels.jit import callee, entry, inlined, kernel
 from engine.kernels.layout import (
     CODE,
     EQUITY_UNIT,
@@ -40,7 +42,6 @@ from engine.kernels.layout import (
     tuple_of,
 )
 from engine.kernels.packing import add_to_rack, tile_at, tile_count
-from engine.kernels.search import leave_values
 from engine.kernels.turns import bag, turn
 from engine.kernels.turns.bag import draw
 from engine.kernels.turns.turn import rack_after
@@ -48,7 +49,6 @@ from engine.limits import MAX_PLAYERS, MAX_TILES, RACK_SIZE
 
 _choose_move, _solve_endgame = callee(choosing.choose_move), callee(endgame.solve_endgame)
 _make_move, _shuffle_and_deal = callee(turn.make_move), callee(bag.shuffle_and_deal)
-_find_kept = callee(leave_values.find_kept)
 
 DEAL = np.dtype(
     [
@@ -60,26 +60,29 @@ DEAL = np.dtype(
     align=True,
 )
 OUTCOME = np.dtype([("chance", "f8"), ("spread", "f8"), ("positions", "i8")])
+# How a seat plays. The first plays by equity too, until a two-player endgame, which it searches.
+SEARCHING, BY_EQUITY, BY_SCORE = range(3)
 _MADE = 1  # in `trials`, the state after the move being tried
 _STEPS = 1 << 16  # outcomes are rounded to these, so that their sums are exact in any order
 
 
 class Bench(NamedTuple):
-    """Working memory. The first searcher stays on the board that the tried move makes."""
+    """What rollouts play by, and their working memory."""
 
-    trials: Array
-    seats: Array
-    numbers: Array  # one for each seat
-    first: Searcher
+    leaves: LeaveTable
+    models: Array
+    solver: Solver
+    lister: Lister
+    first: Searcher  # stays on the board that the tried move makes
     later: Searcher
+    styles: Array  # one for each seat
+    trials: Array = np.zeros(2, STATE)
+    seats: Array = np.zeros(MAX_PLAYERS, SEAT)
 
 
-_BENCH = tuple_of(Bench, STATES, array_of(SEAT), INTS, SEARCHER, SEARCHER)
-
-
-def new_bench(first: Searcher, later: Searcher) -> Bench:
-    seats, numbers = np.zeros(MAX_PLAYERS, SEAT), np.zeros(MAX_PLAYERS, np.int64)
-    return Bench(np.zeros(2, STATE), seats, numbers, first, later)
+BENCH = tuple_of(
+    Bench, LEAVES, MODELS, SOLVER, LISTER, SEARCHER, SEARCHER, INTS, STATES, array_of(SEAT)
+)
 
 
 @kernel
@@ -137,22 +140,24 @@ def _begin(state: Record, tables: Tables, bench: Bench, move: Array, deal: Recor
         _make_move(bench.trials, tables, bench.first.row, 0, move[CODE], move[SPAN])
 
 
+@inlined
+def choose_as(style: int, tables: Tables, bench: Bench, seat: int, searcher: Searcher) -> Choice:
+    """A seat's move in `trials[0]`."""
+    if style == BY_SCORE:
+        play = highest_score(bench.trials, tables, seat, bench.leaves, searcher)
+        if play[SPAN]:
+            return play
+    return _choose_move(bench.trials, tables, seat, bench.leaves, searcher)
+
+
 @kernel
-def _play_on(
-    tables: Tables,
-    leaves: LeaveTable,
-    model: Record,
-    bench: Bench,
-    solver: Solver,
-    lister: Lister,
-    seat: int,
-    plies: int,
-) -> tuple[tuple[float, float], int]:
-    """The seat's prospect after `plies` more moves, and the positions that it took.
+def play_on(tables: Tables, bench: Bench, seat: int, plies: int) -> tuple[tuple[float, float], int]:
+    """The seat's prospect after `plies` more moves in `trials[0]`, and the positions it took.
 
     Leaves mean nothing once the bag is empty, so a game that gets there is played to its end.
     """
     trial, seats, positions, is_sure = bench.trials[0], bench.seats, 0, True
+    model, solver = bench.models[0], bench.solver
     while trial.ending == PLAYING:
         mover, searcher = trial.mover, bench.later if positions else bench.first
         if positions >= plies and trial.bag_size:
@@ -161,13 +166,13 @@ def _play_on(
             return prospect(model, seats, trial.players, seat, mover, trial.bag_size), positions
         if positions:
             borrow_lines(trial, bench.first, bench.later)
-        if trial.players == 2 and not trial.bag_size:
-            _solve_endgame(bench.trials, tables, solver, lister, bench.later)
+        if trial.players == 2 and not trial.bag_size and bench.styles[mover] == SEARCHING:
+            _solve_endgame(bench.trials, tables, solver, bench.lister, bench.later)
             trial.scores[mover] += solver.entries[NONE].gain
             positions += solver.searches[0].positions
             is_sure = solver.entries[NONE].proven
             break
-        code, span, score, equity = _choose_move(bench.trials, tables, mover, leaves, searcher)
+        code, span, score, equity = choose_as(bench.styles[mover], tables, bench, mover, searcher)
         seats[mover].held = equity / EQUITY_UNIT - score
         positions, is_sure = positions + 1, False
         if positions >= plies and score and tile_count(code) < trial.bag_size:  # no need to lay it
@@ -181,27 +186,11 @@ def _play_on(
     return final_prospect(model, seats, trial.players, seat, is_sure), positions
 
 
-@entry(
-    STATES,
-    TABLES,
-    LEAVES,
-    MODELS,
-    _BENCH,
-    SOLVER,
-    LISTER,
-    INT,
-    ROWS,
-    array_of(DEAL),
-    array_of(OUTCOME, 2),
-)
+@entry(STATES, TABLES, BENCH, INT, ROWS, array_of(DEAL), array_of(OUTCOME, 2))
 def roll_out(
     states: Array,
     tables: Tables,
-    leaves: LeaveTable,
-    models: Array,
     bench: Bench,
-    solver: Solver,
-    lister: Lister,
     plies: int,
     moves: Array,
     deals: Array,
@@ -215,16 +204,12 @@ def roll_out(
         made = _make_move(bench.trials[_MADE:], tables, bench.first.row, 0, move[CODE], move[SPAN])
         if made == REFUSED:
             return number
-        value_rack(states, seat, leaves, bench.first.values)
-        _find_kept(state.racks[seat], moves[number : number + 1], bench.numbers)
-        leave = bench.first.values[bench.numbers[0]] / EQUITY_UNIT
+        leave = leave_of(states, seat, bench.leaves, bench.first, moves[number:]) / EQUITY_UNIT
         for sample in range(len(deals)):
             _begin(state, tables, bench, move, deals[sample])
             for each in range(state.players):
-                bench.seats[each].held = leave if each == seat else models[0].usual_leave
-            (chance, spread), positions = _play_on(
-                tables, leaves, models[0], bench, solver, lister, seat, plies
-            )
+                bench.seats[each].held = leave if each == seat else bench.models[0].usual_leave
+            (chance, spread), positions = play_on(tables, bench, seat, plies)
             outcome = outcomes[number, sample]
             outcome.chance = round(chance * _STEPS) / _STEPS
             outcome.spread = round(spread * 16) / 16

@@ -1,6 +1,7 @@
-"""Which leave values go with a rule set: a given file's, shipped ones, or ones learnt here."""
+"""Which leave values go with a rule set: a given file's, or the usual ones."""
 
 import logging
+import os
 from functools import cache
 from pathlib import Path
 
@@ -11,18 +12,32 @@ from engine import (
     Leaves,
     Lexicon,
     Rules,
+    View,
+    is_leave_table,
+    read_leave_file,
     shipped_leave_file,
-    usual_leaves,
 )
 
 _log = logging.getLogger("arena.bots")
 
+LeaveSource = LeaveFile | Path | None  # a table stays a path until the rules are known
 
-def leaves_for(rules: Rules, lexicon: Lexicon, given: LeaveFile | Path | None) -> Leaves:
+
+def leave_source(param: str | os.PathLike[str] | None) -> LeaveSource:
+    if param is None:
+        return None
+    if not isinstance(param, str | os.PathLike):
+        raise InputError(f"leaves must be the path of a file from `arena train`: {param!r}")
+    path = Path(param).expanduser()
+    return path if is_leave_table(path) else read_leave_file(path)
+
+
+def leaves_for(view: View, given: LeaveSource) -> Leaves:
     """The values of the given file if it fits, or else the usual ones."""
+    rules, lexicon = view.rules, view.lexicon
     if given is None:
         note_other_words(rules, lexicon)
-        return usual_leaves(rules, lexicon)
+        return view.leaves
     if isinstance(given, Path):
         return Leaves.load(given, rules.alphabet)
     for key, wanted, what in (("rules", rules, "rules"), ("lexicon", lexicon, "word list")):

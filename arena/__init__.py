@@ -11,9 +11,10 @@ from arena import _siblings
 with capture_imports(LazyImporter()):
     from arena.errors import RunError
     from arena.tournament import Pool, Run, open_run, rate, resume, run
-    from bots import Bot
+    from bots import Bot, StaticBot
     from engine import (
         Alphabet,
+        BestMoves,
         Candidate,
         Estimate,
         Evaluation,
@@ -30,6 +31,7 @@ with capture_imports(LazyImporter()):
         Rules,
         Turn,
         View,
+        Views,
         read_gcg,
     )
 
@@ -37,6 +39,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Alphabet",
+    "BestMoves",
     "Bot",
     "Candidate",
     "Estimate",
@@ -55,8 +58,10 @@ __all__ = [
     "Rules",
     "Run",
     "RunError",
+    "StaticBot",
     "Turn",
     "View",
+    "Views",
     "open_run",
     "rate",
     "read_gcg",

@@ -6,6 +6,7 @@ from ducktools.lazyimporter.capture import capture_imports
 with capture_imports(LazyImporter()):
     from bots._allowance import Budget
     from bots._thinking import glance, think
-    from bots.base import Bot
+    from bots.base import Bot, chooser
+    from bots.static import StaticBot, static_leaves
 
-__all__ = ["Bot"]
+__all__ = ["Bot", "StaticBot"]

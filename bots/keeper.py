@@ -1,11 +1,11 @@
 import os
 
 from bots._leaves import LeaveSource, leave_source, leaves_for
-from bots.base import Bot
-from engine import Leaves, Lexicon, Move, Rules, View
+from bots.static import StaticBot
+from engine import Leaves, Lexicon, Rules, View
 
 
-class Keeper(Bot):
+class Keeper(StaticBot):
     """Plays for score plus the value of the tiles it keeps, and swaps when that is worth more.
 
     `leaves` is a file that `Leaves.load` reads. Without it, values are shipped or learnt once.
@@ -20,9 +20,6 @@ class Keeper(Bot):
 
     def run_start(self, view: View) -> None:
         self._leaves(view)
-
-    def choose(self, view: View) -> Move | str:
-        return view.best_move(self._leaves(view))
 
     def _leaves(self, view: View) -> Leaves:
         ready = self._ready

@@ -1,10 +1,9 @@
-from bots.base import Bot
-from engine import Move, View
+from bots.static import StaticBot
+from engine import View
 
 
-class Sharp(Bot):
+class Sharp(StaticBot):
     """Takes the highest score."""
 
-    def choose(self, view: View) -> Move | str:
-        plays = view.top(1)
-        return plays[0] if plays else self.swap_or_pass(view)
+    def _leaves(self, view: View) -> None:
+        """None, whatever a subclass keeps under the name `leaves`."""

@@ -16,6 +16,7 @@ sys.meta_path.append(MovedModules())
 with capture_imports(LazyImporter()):
     from engine.alphabet import LATIN, Alphabet, bare, is_vowel, tiles_in
     from engine.errors import IllegalMove, InputError, suggest, whole_number
+    from engine.game.best_moves import BestMoves
     from engine.game.book import Book
     from engine.game.game import Game, Turn, deal_to_others, plays_by_equity
     from engine.game.move import Move, kept_after, scored
@@ -23,6 +24,7 @@ with capture_imports(LazyImporter()):
     from engine.game.position import Position
     from engine.game.record import GameRecord, RecordedTurn, read_gcg
     from engine.game.refereed import RefereedGame, packed
+    from engine.game.static_seats import StaticSeats
     from engine.hashing import hash_to_int
     from engine.learning.course import ROUNDS, games_in_course, learn_evaluation, learn_leaves
     from engine.learning.usual import learn_usual
@@ -33,7 +35,7 @@ with capture_imports(LazyImporter()):
         shipped_leave_file,
     )
     from engine.leaves.leave_table import is_leave_table
-    from engine.leaves.leaves import Leaves
+    from engine.leaves.leaves import Leaves, LeaveTerms, as_leaves
     from engine.limits import MAX_PLAYERS, MAX_SIDE, MAX_STALL, RACK_SIZE
     from engine.lookahead.draws import Draws, weigh_draws
     from engine.lookahead.endgame import Solution, search_endgame
@@ -45,10 +47,12 @@ with capture_imports(LazyImporter()):
     from engine.rules.rule_file import built_in_file
     from engine.rules.rules import BUILT_IN, Rules, check_players, rules_and_words, square_name
     from engine.view import View, notes_of
+    from engine.views import Views
     from engine.vocabulary import Vocabulary
 
 __all__ = [
     "Alphabet",
+    "BestMoves",
     "Candidate",
     "Estimate",
     "Evaluation",
@@ -65,5 +69,6 @@ __all__ = [
     "Rules",
     "Turn",
     "View",
+    "Views",
     "read_gcg",
 ]

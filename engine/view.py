@@ -13,14 +13,15 @@ from numpy.typing import NDArray
 
 from engine.alphabet import tiles_in
 from engine.errors import InputError, expect, whole_number
+from engine.game.best_moves import BestMoves, best_moves
 from engine.game.game import Game, Turn, deal_to_others, dealt
 from engine.game.move import Move
 from engine.game.plays import Plays
 from engine.game.position import LexiconSource, Position, RulesSource
-from engine.game.search import best_move, every_play, top_plays
+from engine.game.search import BOUNDED_LIMIT, best_move, every_play, top_plays
 from engine.game.state import bag_size_of, racks_of, unseen_by
 from engine.kernels.layout import SEAT
-from engine.leaves.leaves import Leaves, LeaveValues
+from engine.leaves.leaves import Leaves, LeaveTerms, LeaveValues, as_leaves
 from engine.lookahead.endgame import MAX_POSITIONS, deadline_in
 from engine.lookahead.evaluation import Evaluation
 from engine.lookahead.hidden import Hidden, Racks
@@ -178,7 +179,7 @@ class View:
         """The legal swap that keeps the most value (its `equity`), or None if none is legal."""
         return self._game._best_swap(leaves, self._seat)
 
-    def best_move(self, leaves: Leaves | None = None) -> Move:
+    def best_move(self, leaves: LeaveTerms | None = None) -> Move:
         """Keeper's move: the play or swap with the most equity, or else a pass.
 
         Once the bag is empty kept tiles only cost points, and it does not stall into a loss.
@@ -188,8 +189,12 @@ class View:
             leaves = self._leaves(leaves)
         return best_move(game._state, game.lexicon, self._seat, leaves)
 
-    def _leaves(self, given: Leaves | None) -> Leaves:
-        return self.leaves if given is None else expect(given, Leaves, "a Leaves")
+    def best_moves(self, k: int, leaves: LeaveTerms | None = None) -> BestMoves:
+        """The best `k` moves by equity, swaps included, as the arrays of `Views.best_moves`."""
+        return best_moves_of([self], k, leaves, alone=True)
+
+    def _leaves(self, given: LeaveTerms | None) -> Leaves:
+        return self.leaves if given is None else as_leaves(given)
 
     def boards_after(self, moves: Sequence[Move]) -> NDArray[np.int8]:
         """The board after each of these moves, as numbers. See `Position.boards_after`."""
@@ -309,6 +314,13 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View {self.rules.name} {self.cgp()}>"
+
+
+def best_moves_of(views: list[View], k: int, leaves: LeaveTerms | None, alone: bool) -> BestMoves:
+    seats = [(view._as_known(), view._seat) for view in views]
+    return best_moves(
+        seats, whole_number(k, "k", 1, BOUNDED_LIMIT), views[0]._leaves(leaves), alone
+    )
 
 
 notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")

@@ -8,6 +8,7 @@ from __future__ import annotations
 from functools import lru_cache
 from math import inf
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from engine.errors import InputError
 from engine.files import read_bytes
@@ -21,11 +22,13 @@ from engine.game.state import lay_tiles, new_state
 from engine.kernels.ahead.choosing import new_searcher
 from engine.kernels.layout import SCORE, STATE, Array
 from engine.kernels.turns.board import force_play
-from engine.leaves.leaves import Leaves, LeaveValues
+from engine.leaves.leaves import LeaveTerms, LeaveValues
 from engine.rules.lexicon import Lexicon, read_words
 from engine.view import View
 
 _BEYOND_THE_BOARD = slice(STATE.fields["players"][1], None)  # type: ignore[index]
+# By game and vocabulary, the shadow and the turn that it has reached.
+_shadows: WeakKeyDictionary[Game, dict[Vocabulary, tuple[Array, int]]] = WeakKeyDictionary()
 
 
 class Vocabulary:
@@ -35,8 +38,6 @@ class Vocabulary:
         self.words, self.warnings = _shared(path, read_bytes(path, MAX_MEGABYTES), lexicon)
         self._tables = self.words._tables
         self._memory = new_searcher()  # its own, or each seat would undo the other's slots
-        self._followed: Game | None = None
-        self._turn = 0
 
     def view(self, game: Game, seat: int, deadline: float = inf) -> View:
         view = _LimitedView(game, seat, deadline)
@@ -44,16 +45,17 @@ class Vocabulary:
         return view
 
     def _shadow(self, game: Game) -> Array:
-        if game is not self._followed:
-            self._followed, self._turn = game, game._turn
-            self._state = new_state(game.rules, self.words.hash, game.players)
-            lay_tiles(self._state, self.words, game.board.tolist())
-        for code, span in game._log[self._turn : game._turn, :SCORE].tolist():
+        shadows = _shadows.setdefault(game, {})
+        state, turn = shadows.get(self, (None, game._turn))
+        if state is None:
+            state = new_state(game.rules, self.words.hash, game.players)
+            lay_tiles(state, self.words, game.board.tolist())
+        for code, span in game._log[turn : game._turn, :SCORE].tolist():
             if span:
-                force_play(self._state, self._tables, code, span)
-        self._turn = game._turn
-        self._state.base[_BEYOND_THE_BOARD] = game._state.base[_BEYOND_THE_BOARD]
-        return self._state
+                force_play(state, self._tables, code, span)
+        shadows[self] = state, game._turn
+        state.base[_BEYOND_THE_BOARD] = game._state.base[_BEYOND_THE_BOARD]
+        return state
 
 
 class _LimitedView(View):
@@ -67,7 +69,7 @@ class _LimitedView(View):
         state = known._shadow(self._game)
         return top_plays(state, known.words, self._seat, k, leaves, known._memory)
 
-    def best_move(self, leaves: Leaves | None = None) -> Move:
+    def best_move(self, leaves: LeaveTerms | None = None) -> Move:
         known, values = self._known, self._leaves(leaves)
         return best_move(known._shadow(self._game), known.words, self._seat, values, known._memory)
 

@@ -138,14 +138,18 @@ class Game(Position):
 
     def _advance(self, code: int, span: int) -> bool:
         turn = self._turn
-        if turn == len(self._log):
-            self._log = np.concatenate([self._log, self._log])
-        outcome = make_move(self._state, self._tables, self._log, turn, code, span)
+        log = self._log if turn < len(self._log) else self._room_in_log()  # spares a call
+        outcome = make_move(self._state, self._tables, log, turn, code, span)
         if outcome == REFUSED:
             return False
         self._turn = turn + 1
         self._next = outcome
         return True
+
+    def _room_in_log(self) -> Array:
+        if self._turn == len(self._log):
+            self._log = np.concatenate([self._log, self._log])
+        return self._log
 
     def view(self, seat: int | None = None) -> View:
         """What one seat may know: the mover's, unless another is named."""

@@ -163,6 +163,8 @@ class Position:
         return words_formed(self._state["tiles"][0], *self._fit(move), self._alphabet)
 
     def _fit(self, move: object) -> Packed:
+        if isinstance(move, IllegalMove):  # an answer that was refused before it got here
+            raise move
         if not isinstance(move, Move | str):
             raise IllegalMove(f"expected a Move or its notation, not {type(move).__name__}.")
         text = str(move)

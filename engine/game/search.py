@@ -43,8 +43,8 @@ from engine.rules.lexicon import Lexicon
 BOUNDED_LIMIT = 500  # past this many plays it is quicker to list them all
 
 _NO_LEAVES = np.zeros(SUBSETS, np.int64)
-_NO_TABLE = LeaveTable(np.zeros((0, 2), np.int64), 0, np.zeros((0, 0), np.int64))
-_SEARCHER = new_searcher()
+NO_TABLE = LeaveTable(np.zeros((0, 2), np.int64), 0, np.zeros((0, 0), np.int64))
+SEARCHER = new_searcher()
 _SPARE_BLANK = BLANK << TILE_SHIFTS[MOST_BLANKS]  # set in a rack that has too many to search
 _SCRATCH = np.zeros(1, all_plays.SCRATCH)
 
@@ -83,10 +83,10 @@ def top_plays(
     seat: int,
     k: int,
     leaves: LeaveValues | None,
-    searcher: Searcher = _SEARCHER,
+    searcher: Searcher = SEARCHER,
 ) -> list[Move]:
     if index(k) == 1 and (leaves is None or isinstance(leaves, Leaves)):  # by far the commonest
-        table = _NO_TABLE if leaves is None else leaves._arrays
+        table = NO_TABLE if leaves is None else leaves._arrays
         found, code, span, score, equity = best_play(state, words._tables, seat, table, searcher)
         if found != TOO_MANY_BLANKS:
             return [Move(code, span, score, equity, words.alphabet)] if found else []
@@ -121,7 +121,7 @@ def best_swap(
 
 
 def best_move(
-    state: Array, words: Lexicon, seat: int, leaves: Leaves, searcher: Searcher = _SEARCHER
+    state: Array, words: Lexicon, seat: int, leaves: Leaves, searcher: Searcher = SEARCHER
 ) -> Move:
     if racks_of(state)[seat] & _SPARE_BLANK and (plays := by_equity(state, words, seat, 1, leaves)):
         return plays[0]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ from engine.alphabet import (
     tiles_in,
     upper,
 )
-from engine.errors import InputError
+from engine.errors import InputError, expect
 from engine.hashing import tile_key
 from engine.kernels.ahead.choosing import LeaveTable
 from engine.kernels.layout import EQUITY_UNIT, SUBSETS, Array
@@ -122,7 +122,8 @@ def _key(tiles: Sequence[str]) -> int:
     return (sum(map(tile_key, tiles)) + 2**63) % 2**64 - 2**63
 
 
-LeaveValues: TypeAlias = Leaves | Mapping[str, float] | Callable[[str], float]
+LeaveTerms: TypeAlias = Leaves | Mapping[str, float]
+LeaveValues: TypeAlias = LeaveTerms | Callable[[str], float]
 
 
 def _units(points: float, what: str) -> int:
@@ -139,6 +140,16 @@ def _compiled(groups: tuple[tuple[str, float], ...]) -> Leaves:
     return Leaves(dict(groups))
 
 
+def as_leaves(given: LeaveTerms) -> Leaves:
+    if isinstance(given, Leaves):
+        return given
+    expect(given, Mapping, "a Leaves, or a mapping such as {'S': 8}")
+    try:
+        return _compiled(tuple(given.items()))
+    except TypeError:  # a value that cannot be hashed: `Leaves` names it
+        return Leaves(given)
+
+
 def subset_values(
     leaves: LeaveValues, state: Array, seat: int, alphabet: Alphabet
 ) -> NDArray[np.int64]:
@@ -153,10 +164,7 @@ def subset_values(
             return values
         if not isinstance(leaves, Mapping):
             raise InputError("leaves must be a Leaves, a mapping such as {'S': 8}, or a function.")
-        try:
-            leaves = _compiled(tuple(leaves.items()))
-        except TypeError:  # a value that cannot be hashed: `Leaves` names it
-            leaves = Leaves(cast(Mapping[str, float], leaves))
+        leaves = as_leaves(leaves)
     values = np.empty(SUBSETS, np.int64)
     value_leaves(state, seat, leaves._table, leaves._longest, leaves._balance, values)
     return values

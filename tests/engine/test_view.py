@@ -2,6 +2,7 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,6 +25,7 @@ def knowledge(view):
         "text": (view.cgp(), str(view), repr(view), view.board.tolist()),
         "plays": (listed(view.plays()[:30]), listed(view.top(3, {"S": 8}))),
         "best": (view.best_move(), view.leaves, view.evaluation),
+        "arrays": [np.asarray(each).tolist() for each in vars(view.best_moves(4)).values()],
         "swap": view.best_swap({"S": 8}),
         "sample": (sampled, bag(sample)),
     }
@@ -43,7 +45,7 @@ def with_other_hidden_tiles(game, seat, rng):
 
 def test_every_public_name_is_accounted_for():
     called = {"best_move", "best_swap", "board", "cgp", "plays", "rng", "sample", "top"}
-    called |= {"evaluation", "leaves"}
+    called |= {"best_moves", "evaluation", "leaves"}
     simulated = {"candidates", "infer", "simulate"}  # test_simulation.py does the same for these
     given_nothing_hidden = {"boards_after", "from_cgp", "note", "parse", "words"}
     public = {name for name in dir(View) if not name.startswith("_")}

@@ -30,7 +30,7 @@ def job_for(settings: Mapping[str, Any]) -> tuple[Job, Manifest]:
 
 
 def referee_for(job: Job) -> Referee:
-    return Referee(job, {name: Site.of(entry, Path) for name, entry in job.entries.items()})
+    return Referee(job, {name: Site(entry) for name, entry in job.entries.items()})
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -99,23 +99,21 @@ def test_help_loads_nothing_heavy():
 
 @pytest.mark.long
 def test_init_writes_a_project_whose_loop_works_and_overwrites_nothing(tmp_path):
-    test, ladder, first = re.findall(
-        r"^  arena (.*)", cli("init", "my arena", cwd=tmp_path).stdout, re.M
-    )
+    enter, test, ladder = re.findall(r"^  (.*)", cli("init", "my arena", cwd=tmp_path).stdout, re.M)
 
     def shell(command):
-        done = subprocess.run(
-            f"{ARENA[0]} {command}", shell=True, cwd=tmp_path, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
+        line = f"{enter} && {command.replace('arena', ARENA[0], 1)}"
+        done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode in (0, 1) and "Traceback" not in done.stderr, done.stderr
         return done.stdout
 
-    assert "mine" in shell(f"{first} --games 4 --debug")
+    assert "That is mine v1" in shell(f"{test} --games 4")
     bot = tmp_path / "my arena" / "my_bot.py"
     bot.write_text(bot.read_text().replace('"S": 6', '"S": 8'))
-    assert "Elo above base" in shell(f"{test} --games 20")
-    assert "mine@" in shell(ladder) and "over versions" in (tmp_path / "ladder.html").read_text()
-    assert "params: {thrift: " in shell("tune 'my arena/tune.yaml' --games 100")
+    assert "v1 is still the one to beat" in shell(f"{test} --games 20")
+    assert "mine v2" in shell(ladder)
+    assert "over versions" in (tmp_path / "my arena" / "ladder.html").read_text()
+    assert "params: {thrift: " in shell("arena tune tune.yaml --games 100")
     assert "exists already" in cli("init", "my arena", cwd=tmp_path, expect=2).stderr
 
 

@@ -5,13 +5,8 @@ import time
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from arena.runner import RUNNER_MODULE, SILENCE_SECONDS, Order, Reply
+from arena.runner import RUNNER_MODULE, SILENCE_SECONDS, Job, Order, Reply, worker_environment
 from arena.system import Helper
-
-# One game to a core: a numerical library's own threads would only slow the other games.
-_ONE_THREAD = dict.fromkeys(
-    (f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")), "1"
-)
 
 
 class Event(NamedTuple):
@@ -25,6 +20,10 @@ class Event(NamedTuple):
 
 class Backend(Protocol):
     delay: str = "Waiting for the workers to start."  # what to say while there is none
+    job: Job  # the latest
+
+    def assign(self, job: Job | None) -> None:
+        """Every worker drops what it has, and announces itself for this job. With None it rests."""
 
     def send(self, worker: int, order: Order) -> None:
         """To a worker that has replied. It will reply again."""
@@ -40,9 +39,7 @@ class RunnerProcess(Helper):
     """A runner in a process of its own."""
 
     def __init__(self, environment: Mapping[str, str], attached: bool = False) -> None:
-        # A fixed hash seed, so that a bot that iterates over a set repeats its games.
-        defaults = {"PYTHONHASHSEED": "0", **_ONE_THREAD}
-        super().__init__(RUNNER_MODULE, defaults | dict(environment), attached=attached)
+        super().__init__(RUNNER_MODULE, worker_environment(environment), attached=attached)
         self._asked = math.inf
 
     def ask(self, order: bytes) -> None:

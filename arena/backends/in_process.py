@@ -1,26 +1,39 @@
 """Games in the calling process with no clock, so that any debugger works on a bot."""
 
+import sys
 import tempfile
 import time
 from bdb import BdbQuit
 from collections import deque
+from contextlib import ExitStack, redirect_stdout
 from itertools import chain
 from pathlib import Path
 
 from arena.backends.backend import Backend, Event
-from arena.entrants import Site
+from arena.entrants import Journal, Site
 from arena.plan import as_ranges
-from arena.runner import Job, Order, Record, Referee, Reply, build_tables, surroundings
+from arena.runner import Job, Order, Record, Referee, Reply, build_tables
 
 
 class InProcessBackend(Backend):
     def __init__(self, job: Job) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="arena-")
-        scratch = Path(self._scratch.name).resolve()
-        self._sites = {name: Site.of(entry, lambda: scratch) for name, entry in job.entries.items()}
-        self._referee = Referee(job, self._sites)
-        self._meter = job.luck_meter()
-        self._tickets: deque[int] = deque()
+        self._journal, self._tickets = Journal(), deque[int]()
+        self._begin(job)
+
+    def _begin(self, job: Job) -> None:
+        scratch, entries = Path(self._scratch.name).resolve(), job.entries.items()
+        sites = {name: Site(entry, lambda: scratch, self._journal) for name, entry in entries}
+        self.job, self._referee, self._meter = job, Referee(job, sites), job.luck_meter()
+
+    def _end(self) -> None:
+        self._tickets.clear()
+        self._referee.close()
+        self._referee.clock.queue.close()
+
+    def assign(self, job: Job | None) -> None:
+        self._end()
+        self._begin(job or self.job)
 
     def send(self, worker: int, order: Order) -> None:
         self._tickets += chain(*order.tickets)
@@ -28,7 +41,9 @@ class InProcessBackend(Backend):
     def wait(self, seconds: float) -> list[Event]:
         records: list[Record] = []
         deadline, referee, reply = time.monotonic() + seconds, self._referee, Reply()
-        with surroundings(self._sites.values()):
+        with redirect_stdout(sys.stderr), ExitStack() as stack:  # stdout is kept for results
+            for site in referee.sites.values():
+                stack.enter_context(site.entered())
             while self._tickets and time.monotonic() < deadline:
                 try:
                     records.append(referee.play(self._tickets.popleft()))
@@ -36,9 +51,7 @@ class InProcessBackend(Backend):
                     raise KeyboardInterrupt from None
                 if records[-1].forfeit:
                     referee.close()
-            for name, site in self._sites.items():
-                if site.entry.is_python:
-                    reply.imports += [(name, path) for path in site.new_imports()]
+        reply.accesses = self._journal.news()
         reply.tickets = as_ranges(record.ticket for record in records)
         reply.checked = referee.sheet.new_checks(referee.job.check)
         if records:
@@ -50,6 +63,6 @@ class InProcessBackend(Backend):
         return [Event(0, reply)]
 
     def close(self) -> None:
-        self._referee.close()
-        self._referee.clock.queue.close()
+        self._end()
+        self._journal.close()
         self._scratch.cleanup()

@@ -18,12 +18,13 @@ class LocalBackend(Backend):
         self._runners: dict[int, RunnerProcess] = {}
         self._briefings: dict[int, threading.Thread] = {}
         self._starting: set[int] = set()
+        self.job = job
         self.assign(job)
         for _ in range(workers):
             self._add()
 
     def assign(self, job: Job | None) -> None:
-        """Every worker drops what it has, and announces itself for this job. With None it rests."""
+        self.job = job or self.job
         self._job, self._job_id = pickle.dumps(job), job and job.id
         for number in self._runners:
             self._brief(number)

@@ -40,10 +40,12 @@ class RayBackend(Backend):
         self._brief = (address, workers, job.resources(), None if address else dict(os.environ))
         self._environment, self._tries = environment, 1 if address else _TRIES
         self.delay = "Ray is still starting."
+        self.job = job
         self._take(job)
         self._start()
 
     def _take(self, job: Job | None) -> None:
+        self.job = job or self.job
         self._job = pickle.dumps(job.packed() if job and self._address else job)
         self._job_id = job and job.id
 

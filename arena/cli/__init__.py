@@ -21,6 +21,7 @@ from engine import InputError
 # Each command's name, and the module that has a function of that name.
 _COMMANDS = {
     "init": "start",
+    "test": "testing",
     "run": "play",
     "tune": "play",
     "resume": "play",
@@ -40,7 +41,7 @@ _COMMANDS = {
 
 _HELP = """Play seeded crossword tile games between bots, log every move, and rate the bots.
 
-Example: arena init my_arena && arena run my_arena/arena.yaml
+Example: arena init my_arena && cd my_arena && arena test
 """
 
 

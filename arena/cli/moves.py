@@ -51,13 +51,13 @@ def moves(
         engine.Game(game, words, game.players[0])  # loads the kernels
 
     adviser = None
-    if bot is not None:
-        adviser = studies.Adviser(bot)
     for count, (where, text) in enumerate(_positions(cgp)):
         try:
             position = engine.Position.from_cgp(text, game, words)
             if not position.rack:
                 raise InputError("the mover's rack is empty. It comes first, as in `AEINRST/`.")
+            if bot is not None:
+                adviser = adviser or studies.Adviser(bot, position)
             solution = None
             if solve:
                 from bots import endgame

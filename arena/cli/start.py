@@ -11,13 +11,13 @@ from arena import entrants
 from engine import InputError, files
 
 _TEMPLATES = Path(__file__).parents[1] / "templates"
-_FILES = ("arena.yaml", "next.yaml", "tune.yaml", "my_bot.py")
+_FILES = ("arena.yaml", "tune.yaml", "my_bot.py")
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Made if need be.")] = Path(),
 ) -> None:
-    """Write a commented bot to start from, and configs to rate it, test each change and tune it.
+    """Write a commented bot to start from, and configs to test each change and to tune it.
 
     Example: arena init my_arena
     """
@@ -28,14 +28,15 @@ def init(
     files.make_folder(folder)
     for name in _FILES:
         (folder / name).write_bytes((_TEMPLATES / name).read_bytes())
-    config, test, runs = (shlex.quote(str(folder / name)) for name in (*_FILES[:2], "runs"))
+    enter = f"  cd {shlex.quote(f'./{folder}' if str(folder)[0] == '-' else str(folder))}\n" * (
+        folder != Path()
+    )
     print(f"""\
-Wrote {folder / "my_bot.py"}, a bot to edit, and three configs. After each change you test it
-against its last version, and see all its versions on one ladder:
-  arena run {test} --out {runs}/v2
-  arena rate {runs}/* --report ladder.html
-But first, rate it as it is:
-  arena run {config} --out {runs}/v1""")
+Wrote {folder / "my_bot.py"}, a bot to edit, and two configs. Rate it as it is, and after each
+change test it against its best version so far:
+{enter}  arena test
+To see all its versions on one ladder:
+  arena rate runs/* --report ladder.html""")
 
 
 def bots() -> None:
@@ -48,8 +49,9 @@ def bots() -> None:
     width = max(map(len, names)) + 2
     for name in names:
         try:
-            origin = entrants.locate(name, Path.cwd())
-            bot = origin.load(origin.imports(Path.cwd()))
+            site = entrants.Site(entrants.Entry.of(name, Path.cwd(), name))
+            with site.entered():
+                bot = site.bot_class()
         except (Exception, SystemExit) as error:  # one broken plug-in must not hide the rest
             print(f"{name:{width}}Cannot be loaded: {type(error).__name__}: {error}")
             continue

@@ -12,6 +12,7 @@ class BuiltIn(NamedTuple):
     target: str
     version: int  # stands for the source in fingerprints: raise it when the bot's play changes
     file_params: tuple[str, ...] = ()  # those that name a file, which counts like one of `files`
+    timed: bool = False  # whether `move_time` can change its play
 
 
 BUILT_IN_BOTS = {
@@ -21,7 +22,7 @@ BUILT_IN_BOTS = {
     "sharp": BuiltIn("bots.sharp:Sharp", 1),
     "keeper": BuiltIn("bots.keeper:Keeper", 2, ("leaves",)),
     "master": BuiltIn("bots.master:Master", 2, ("leaves",)),
-    "champion": BuiltIn("bots.champion:Champion", 2, ("evaluation",)),
+    "champion": BuiltIn("bots.champion:Champion", 2, ("evaluation",), timed=True),
 }
 
 

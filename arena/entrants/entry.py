@@ -1,57 +1,146 @@
-"""One bot of a tournament."""
+"""One bot of a tournament: what it is made from, down to the hash of each file."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+import json
+import os
+import shutil
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from arena.entrants.recipe import Recipe
+from arena.entrants.catalog import BUILT_IN_BOTS
+from arena.entrants.files import KEPT_MEGABYTES, File, files_in, files_named
+from arena.entrants.importing import locate
+from engine import InputError
+
+MAX_FILES = 20_000
 
 
 @dataclass(frozen=True)
 class Entry:
-    name: str
-    use: str  # as the config wrote it, like `command` and `files`
-    command: tuple[str, ...]
-    files: tuple[str, ...]
-    params: dict[str, Any]
-    move_time: float | None
-    recipe: Recipe
-    kept_in: Path | None = None  # the run that has copies of its files
-    at_home: bool = True  # whether it may see the folder that it came from, as that is now
-    resources: Mapping[str, float] = field(default_factory=dict)  # of Ray's, for its workers
+    """With its files, all that it takes to make a bot again on any machine."""
 
-    @property
-    def fingerprint(self) -> str:
-        return self.recipe.fingerprint(self.params)
+    name: str
+    folder: str  # the config's, which is its working directory
+    use: str = ""  # as the config wrote it, like the next six
+    command: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()  # `files`
+    vocabulary: str = ""
+    params: dict[str, Any] = field(default_factory=dict)
+    move_time: float | None = None
+    resources: dict[str, float] = field(default_factory=dict)
+    target: str = ""  # what `use` leads to: a built-in's name, /file.py:Class or module:Class
+    release: int = 0  # a built-in's version
+    files: tuple[File, ...] = ()
+    since: str = ""  # when it was first entered in a run
+    borrowed: bool = False  # from another run, so its folder may hold anything by now
+    old_fingerprint: str = ""  # as a run of an earlier format has it
+
+    # What trying it showed.
+    tried: str = ""  # a hash of the game and the params that it was tried with
+    answers: str = ""  # two hex digits for each move of its test games, as far as they repeated
+    repeats: bool = True
+    timed: bool = False  # whether it looks at the clock
+
+    # Where it is to be had just now, which no manifest stores.
+    kept_in: Path | None = None  # the run that has copies of its files
+    kept_as: str = ""  # its name there, until it has been checked against that run's games
+    edited: frozenset[str] = frozenset()  # its files that are no longer as they were
+    alone: bool = False  # whether it must do without whatever else is in its folder
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        folder: Path,
+        use: str = "",
+        command: Sequence[str] = (),
+        listed: Sequence[str] = (),
+        **settings: Any,
+    ) -> Self:
+        """From the files as they are now, none of which is run."""
+        target, sources = locate(use, folder) if use else ("", [])
+        built_in, now = BUILT_IN_BOTS.get(target), datetime.now(UTC).isoformat()
+        entry = cls(name, str(folder), use, tuple(command), tuple(listed), **settings)
+        files = [File.of(path, "source", folder, by_name=True) for path in sources]
+        for path in (folder / each for each in listed):
+            inside = islice(files_in(path), MAX_FILES + 1) if path.is_dir() else [path]
+            files += [File.of(each, "listed", folder, by_name=each == path) for each in inside]
+        program = shutil.which(command[0]) if command and "/" not in command[0] else None
+        release, timed = (built_in.version, built_in.timed) if built_in else (0, bool(command))
+        entry = replace(entry, target=target, release=release, timed=timed, since=now)
+        return entry.with_files(files).naming([program, command, entry.params])
 
     @property
     def built_in(self) -> str:
-        return self.recipe.built_in
+        return self.target if self.target in BUILT_IN_BOTS else ""
 
     @property
     def is_python(self) -> bool:
         """Whether it is Python code of the user's: neither built in nor a command."""
-        return bool(self.recipe.use) and not self.built_in
+        return bool(self.target) and not self.built_in
 
-    def importing(self, paths: Iterable[Path]) -> Self:
-        return replace(self, recipe=self.recipe.importing(paths))
+    @property
+    def source(self) -> File | None:
+        """The file that holds its class."""
+        return next((file for file in self.files[::-1] if file.role == "source"), None)
 
-    def loose_files(self) -> Iterator[tuple[str, str]]:
-        """Each param that names an existing file which is not among the bot's, with that name."""
-        known = {Path(file.path).resolve() for file in self.recipe.files}
-        for key, value in self.params.items():
-            for text in _texts(value):
-                with suppress(OSError, ValueError, RuntimeError):
-                    path = Path(self.recipe.folder) / Path(text).expanduser()
-                    if path.is_file() and path.resolve() not in known:
-                        yield key, text
+    @property
+    def fingerprint(self) -> str:
+        """A short name for its code, params and files. It goes into the ids of its games."""
+        files = [file for file in self.files if file.is_input and file.role != "late"]
+        code = {
+            f: None for f in files if f.role != "listed" and f.path[-3:] == ".py" and self.target
+        }
+        names = [self.target.rpartition(":")[2], *([str(self.release)] if self.built_in else [])]
+        content = sha256(" ".join(names + [file.sha256 for file in code]).encode())
+        content.update(b"".join(bytes.fromhex(file.sha256) for file in files if file not in code))
+        if self.vocabulary:
+            content.update(f"vocabulary {self.listed.index(self.vocabulary)}".encode())
+        described = json.dumps([content.hexdigest(), self.command, self.params], sort_keys=True)
+        return self.old_fingerprint or sha256(described.encode()).hexdigest()[:16]
 
+    def with_files(self, more: Iterable[File]) -> Self:
+        """These take the place of any with the same path. The smallest files are kept first."""
+        files = {file.path: file for file in (*self.files, *more)}
+        if len(files) > MAX_FILES:
+            raise InputError(f"a bot has at most {MAX_FILES:,} files. Pack its data into fewer.")
+        room = KEPT_MEGABYTES << 20
+        for file in sorted(files.values(), key=lambda file: (file.role != "source", file.size)):
+            if file.kept and (room := room - file.size) < 0:
+                files[file.path] = replace(file, kept=False)
+        return replace(self, files=tuple(files.values()))
 
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+    def naming(self, words: object) -> Self:
+        """With any files that a command or params name."""
+        known, folder = {file.path for file in self.files}, Path(self.folder)
+        new = (
+            [] if self.built_in else [p for p in files_named(words, folder) if str(p) not in known]
+        )
+        return self.with_files(File.of(path, "found", folder) for path in new) if new else self
+
+    def inspected(self) -> Self:
+        """Knowing which of its files have been edited by now."""
+        edited = (f.path for f in self.files if f.is_input and not f.is_at(f.path))
+        return replace(self, edited=frozenset(edited))
+
+    def moved_to(self, folder: Path) -> Self:
+        """In a project that has been moved or copied."""
+
+        def moved(path: str) -> str:
+            new = os.path.normpath(folder / os.path.relpath(path, self.folder))
+            return new if Path(path).is_relative_to(self.folder) or os.path.exists(new) else path
+
+        file, _, attribute = self.target.rpartition(":")
+        target = f"{moved(file)}:{attribute}" if file.startswith("/") else self.target
+        files = tuple(replace(file, path=moved(file.path)) for file in self.files)
+        return replace(self, folder=str(folder), target=target, files=files)
+
+    def keep(self, run: Path) -> None:
+        """Copy its files into a run, from the run that has them so far or from where they are."""
+        for file in self.files:
+            if file.kept and not file.is_at(file.copy_in(run)):
+                file.copy_to(file.copy_in(run), self.kept_in)

@@ -1,129 +1,157 @@
-"""Importing one bot's code, and seeing which of the user's files that takes."""
+"""Finding a bot's class, and importing it apart from whatever else a process has loaded."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Self
+from typing import Any
 
-from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class
-from arena.entrants.sources import is_library, is_local, is_users
+from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class, plug_ins
+from arena.entrants.files import ARENA_HOME, OUR_CODE
+from bots import Bot
+from engine import InputError, suggest
+from engine.files import missing_file
 
 being_imported: list[str] = []  # the bots whose top-level code is running now
+
+
+def locate(use: str, folder: Path) -> tuple[str, list[Path]]:
+    """An `Entry.target`, and the files that lead to its class. None of them is run."""
+    if use.lower() in BUILT_IN_BOTS:
+        return use.lower(), []
+    module, _, attribute = map(str.strip, (use if ":" in use else _plug_in(use)).rpartition(":"))
+    if module.lower().endswith(".py") or "/" in module:
+        file = (folder / Path(module.replace("\\", "/")).expanduser()).resolve()
+        if not file.is_file():
+            raise InputError(missing_file(file))
+        return f"{file}:{attribute}", [file]
+    top, roots = module.partition(".")[0], [folder]
+    if not _is_in(top, roots):
+        if not (spec := find_spec(top) if top.isidentifier() and top != "__main__" else None):
+            raise InputError(f'no module "{module}". Install it, or name a file: my_bot.py:MyBot.')
+        roots = [Path(p).parent for p in spec.submodule_search_locations or [spec.origin or ""]]
+    return f"{module}:{attribute}", [] if ARENA_HOME in roots else [*_files_of(module, roots)]
+
+
+def _plug_in(name: str) -> str:
+    if name.endswith(".py"):
+        raise InputError(f'name the class too, as in "{name}:MyBot".')
+    installed = plug_ins()
+    if target := installed.get(name) or {k.lower(): v for k, v in installed.items()}.get(
+        name.lower()
+    ):
+        return target
+    hint = suggest(name, [*BUILT_IN_BOTS, *installed])
+    raise InputError(f'unknown bot "{name}".{hint} `arena bots` lists them.')
+
+
+def _files_of(module: str, roots: Sequence[Path]) -> Iterator[Path]:
+    """What importing a dotted name runs: each package's `__init__`, and then the module."""
+    for part in filter(None, module.split(".")):
+        choices = [(root / part / "__init__.py", root / f"{part}.py") for root in roots]
+        yield from [file for pair in choices for file in pair if file.is_file()][:1]
+        roots = [root / part for root in roots]
+
+
+def _is_in(top: str, roots: Sequence[Path]) -> bool:
+    """Whether an import of this name means one of the user's files."""
+    if not top or top == "arena" or top in sys.stdlib_module_names:
+        return False
+    places = [root / top for root in roots if f"{(root / top).resolve()}/" not in OUR_CODE]
+    return any(place.with_suffix(".py").is_file() or any(place.glob("*.py")) for place in places)
 
 
 class Imports:
     """While this is entered, the process's imports are one bot's.
 
-    The user's files in `roots` come before any installed module, Arena's `bots` and `engine`
-    included. `copies` maps a file to the kept copy that is read in its place.
+    The modules in `roots`, or `only` one of them, come before any that is installed, Arena's
+    `bots` and `engine` included. `source_of` says where to read a file, if it is the user's.
     """
 
-    def __init__(self, roots: Sequence[Path], folder: Path, copies: Mapping[Path, Path]) -> None:
-        self._roots, self._folder, self._copies = roots, folder, copies
-        self._read: set[Path] = set()
-        self._told: set[Path] = set()
-        self._counted, self._known = 0, set[str]()
-        self._modules: dict[str, ModuleType] = {}  # the bot's, while they are put away
-        self._path = [*sys.path, *map(str, roots)]
-        if is_local("bots", roots) or is_local("engine", roots):
+    def __init__(
+        self, roots: Sequence[Path], only: str, source_of: Callable[[str], Path | None]
+    ) -> None:
+        self._roots, self._source_of = roots, source_of
+        tops = [only] if only else [each.stem for root in roots for each in root.glob("*")]
+        self._tops = {top for top in tops if _is_in(top, roots)}
+        if self._tops & {"bots", "engine"}:
             _load_ours()
-        # What is loaded under the name of one of the user's files, or from one, must give way.
-        self._tops = {entry.stem for root in roots if root.is_dir() for entry in root.iterdir()}
-        loaded = list(sys.modules.items() if roots else ())
-        self._from_users = {name for name, module in loaded if self._is_users(module)}
+        self._path = [*sys.path, *map(str, roots)]
+        self._modules: dict[str, ModuleType] = {}  # the bot's, while they are put away
+        self._in_the_way = self._own_modules()  # now, since in a fork it would copy their pages
 
-    def __enter__(self) -> Self:
-        named = {n for n in list(sys.modules) if n.partition(".")[0] in self._tops}
-        displaced = self._from_users.union(filter(self._provides, named)) - {"__main__"}
-        self._hidden = {n: sys.modules.pop(n) for n in displaced if n in sys.modules}
-        self._known = set(sys.modules)
+    def __enter__(self) -> None:
+        self._hidden = {n: sys.modules.pop(n) for n in self._in_the_way if n in sys.modules}
         sys.modules |= self._modules
         self._path, sys.path = sys.path, self._path
         sys.meta_path.insert(0, self)
         SourceFileLoader.get_code = lambda loader, name: self._code(loader, name)  # type: ignore[assignment, arg-type, method-assign]
-        return self
 
     def __exit__(self, *error: object) -> None:
         del SourceFileLoader.get_code
         sys.meta_path.remove(self)
-        own = [name for name, file in self._new_modules() if not file or self._is_own(file)]
-        self._modules = {name: sys.modules.pop(name) for name in own}
+        self._modules = {name: sys.modules.pop(name) for name in self._own_modules()}
         sys.modules |= self._hidden
         self._path, sys.path = sys.path, self._path
 
-    def new_files(self) -> set[Path]:
-        """The user's files that were imported since the last call, however they were found."""
-        if len(sys.modules) != self._counted:
-            self._counted = len(sys.modules)
-            self._read.update(f for _, f in self._new_modules() if f and self._is_own(f))
-        if len(self._read) == len(self._told):  # as after nearly every move
-            return set()
-        new, self._told = self._read - self._told, self._read.copy()
-        return new
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [*map(str, self._roots)]) if name in self._tops else None
 
-    def load(self, module: str | Path) -> ModuleType:
-        """Import a dotted name or a file."""
-        being_imported.append(str(module))
+    def load(self, module: str, attribute: str) -> type[Bot]:
+        """A class in a module or a file. This runs the user's code, which may raise anything."""
+        being_imported.append(module)
         try:
-            return import_module(module) if isinstance(module, str) else self._load_file(module)
+            loaded = _import_file(Path(module)) if "/" in module else import_module(module)
         finally:
             being_imported.pop()
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if path is None and is_local(name, self._roots):
-            return PathFinder.find_spec(name, list(map(str, self._roots)))
-        return None
-
-    def _load_file(self, file: Path) -> ModuleType:
-        # Its plain name if that is free, which pickles, Numba's cache and spawned processes need.
-        name = file.stem.replace(".", "_")
-        if name in self._known or name in sys.stdlib_module_names:
-            name = f"_arena_bot_{name}"
-        if name not in sys.modules:
-            loader = SourceFileLoader(name, str(file))
-            spec = spec_from_file_location(name, file, loader=loader)
-            assert spec
-            sys.modules[name] = module = module_from_spec(spec)
-            try:
-                loader.exec_module(module)
-            except BaseException:
-                del sys.modules[name]
-                raise
-        return sys.modules[name]
+        try:
+            found: Any = reduce(getattr, attribute.split("."), loaded)
+        except AttributeError:
+            classes = [name for name, value in vars(loaded).items() if _can_choose(value)]
+            hint = suggest(attribute, classes) or f" It has: {', '.join(classes) or 'none'}."
+            raise InputError(f'{module} has no bot class "{attribute}".{hint}') from None
+        if not _can_choose(found):
+            raise InputError(f"{attribute} must be a class with a method choose(self, view).")
+        return found  # type: ignore[no-any-return]
 
     def _code(self, loader: SourceFileLoader, name: str) -> CodeType | None:
-        file = Path(loader.path).resolve()
-        if file not in self._copies and not self._is_own(file):
+        if not (source := self._source_of(loader.path)):
             return super(SourceFileLoader, loader).get_code(name)
-        self._read.add(file)
-        # Never bytecode: it can outlive a quick edit, and the fingerprint covers the source.
-        source = self._copies.get(file, file)
+        # Never bytecode: it can outlive a quick edit, and would hide that the source is used.
         return loader.source_to_code(source.read_bytes(), str(source))
 
-    def _is_own(self, file: Path) -> bool:
-        return file in self._read or is_users(file, self._folder)
+    def _own_modules(self) -> list[str]:
+        """Those that are loaded from one of the user's files, or under the name of one."""
+        files = {n: getattr(m, "__dict__", {}).get("__file__") for n, m in [*sys.modules.items()]}
+        own = {name for name, file in files.items() if type(file) is str and self._source_of(file)}
+        inside = (name for name in files if name.split(".")[0] in self._tops)
+        own |= {name for name in inside if _is_in(name.replace(".", "/"), self._roots)}
+        return [*own - {"__main__"}]
 
-    def _is_users(self, module: object) -> bool:
-        file = getattr(module, "__dict__", {}).get("__file__")
-        return isinstance(file, str) and not is_library(file) and is_users(Path(file), self._folder)
 
-    def _provides(self, name: str) -> bool:
-        places = (root.joinpath(*name.split(".")) for root in self._roots)
-        found = any(place.is_dir() or place.with_suffix(".py").is_file() for place in places)
-        return found and is_local(name, self._roots)
+def _can_choose(value: object) -> bool:
+    return isinstance(value, type) and getattr(value, "choose", Bot.choose) is not Bot.choose
 
-    def _new_modules(self) -> Iterator[tuple[str, Path | None]]:
-        """Each with its file. A folder of the user's with no `__init__.py` has none."""
-        for name in sys.modules.keys() - self._known:
-            spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
-            if spec and spec.has_location:
-                yield name, Path(getattr(spec.loader, "archive", spec.origin)).resolve()
-            elif spec and self._provides(name):
-                yield name, None
+
+def _import_file(file: Path) -> ModuleType:
+    # Its plain name if that is free, which pickles, Numba's cache and spawned processes need.
+    name = file.stem.replace(".", "_")
+    taken = name in sys.modules and getattr(sys.modules[name], "__file__", None) != str(file)
+    name = f"_arena_bot_{name}" if taken or name in sys.stdlib_module_names else name
+    if name not in sys.modules:
+        spec = spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
+        assert spec and spec.loader
+        sys.modules[name] = module = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
 
 
 def _load_ours() -> None:

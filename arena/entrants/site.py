@@ -1,154 +1,191 @@
 """Where a bot is made: among the user's own files, or among copies of them.
 
 A bot plays in place while its files are as they were, so all that it reads and writes is where its
-author expects. Otherwise its kept files are laid out under a root, at their old absolute paths.
+author expects. Otherwise its files are laid out under a root, at their old absolute paths.
 """
 
-import json
+import inspect
 import os
+import re
 import shutil
-from collections.abc import Callable, Container
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class
 from arena.entrants.entry import Entry
+from arena.entrants.files import KEPT_MEGABYTES, is_library, is_users, signature
 from arena.entrants.importing import Imports
-from arena.entrants.origin import Origin, instantiate, locate
+from arena.entrants.journal import Access, Journal, Kind, watching
 from arena.entrants.program import Program
-from arena.entrants.recipe import File
 from bots import Bot
-from engine import Game, InputError, Lexicon, Rules, Vocabulary
+from engine import Game, InputError, Lexicon, Rules, Vocabulary, suggest
 
 
-@dataclass(frozen=True)
 class Site:
-    entry: Entry
-    folder: Path  # the working directory
-    root: Path | None = None
+    def __init__(
+        self, entry: Entry, scratch: Callable[[], Path] = Path, journal: Journal | None = None
+    ) -> None:
+        """Any copies go under `scratch`, and the files that the bot opens in the `journal`."""
+        self.entry, self._journal, self._root = entry, journal, ""
+        self._noted: set[tuple[Kind, str]] = set()
+        is_away = entry.borrowed or entry.alone or not os.path.isdir(entry.folder)
+        if (is_away or entry.edited) and (entry.files or not entry.built_in):
+            # Bots with the same files share one layout, since a sweep may have a large model.
+            layout = repr((entry.folder, entry.files, entry.borrowed, entry.alone))
+            self._root = f"{scratch()}/{sha256(layout.encode()).hexdigest()[:12]}"
+            if not os.path.exists(self._root):
+                self._lay_out()
+        # Code is imported from its copy wherever the bot works, but data is opened by its path.
+        stays = not is_away and entry.is_python and all(p.endswith(".py") for p in entry.edited)
+        self._folder = Path(entry.folder) if stays else self._moved(entry.folder)
+        self._module, _, self._attribute = entry.target.rpartition(":")
+        self._package = ""  # its own, which is the user's even if it is installed
+        self._imports = self._own_imports() if entry.is_python else None
 
-    @classmethod
-    def of(cls, entry: Entry, scratch: Callable[[], Path], touched: Container[Path] = ()) -> "Site":
-        """Files that are `touched` are not trusted, whatever they hold just now."""
-        recipe = entry.recipe
-        folder = Path(recipe.folder)
-        changed = [f for f in recipe.files if Path(f.path) in touched or not f.is_at(Path(f.path))]
-        if (entry.built_in and not recipe.files) or (
-            entry.at_home and not changed and folder.is_dir()
-        ):
-            return cls(entry, folder)
-        # Bots with the same files share one layout, since a sweep may have a large model.
-        root = (
-            scratch()
-            / sha256(repr((recipe.folder, recipe.files, entry.at_home)).encode()).hexdigest()[:12]
-        )
-        if not root.exists():
-            _lay_out(entry, root)
-        stays = entry.at_home and folder.is_dir() and all(file.role != "data" for file in changed)
-        return cls(entry, folder if stays else _under(root, recipe.folder), root)
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Around all of a user's bot's code: its folder and imports, and a watch on its files."""
+        if not self._imports:
+            yield
+            return
+        with chdir(self._folder), self._imports, watching(self.note):
+            sys.meta_path.append(self)
+            try:
+                yield
+            finally:
+                sys.meta_path.remove(self)
 
-    @property
-    def watched(self) -> list[Path]:
-        """The user's files that the bot may read as they are now."""
-        files = self.entry.recipe.files
-        if self.root is None:
-            return [Path(file.path) for file in files]
-        at_home = not self.folder.is_relative_to(self.root)
-        return [Path(file.path) for file in files if at_home and file.role == "data"]
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        """As the last finder. On a cluster, a missing module may be one that is yet to be sent."""
+        for folder in path or sys.path if self.entry.alone else ():
+            place = os.path.abspath(os.path.join(folder, name.rpartition(".")[2]))
+            self.note("read", f"{place}.py")
+            self.note("read", f"{place}/*.py")
 
-    @cached_property
-    def imports(self) -> Imports:
-        """Enter this around all of a user's bot's code."""
-        recipe, root = self.entry.recipe, self.root
-        copies = (
-            {Path(f.path).resolve(): _under(root, f.path) for f in recipe.files} if root else {}
-        )
-        return Imports(self._origin.roots if recipe.use else (), self._moved_folder, copies)
-
-    def new_imports(self) -> list[Path]:
-        """The user's files, outside its recipe, that the bot has imported since the last call."""
-        if not (found := self.imports.new_files()):
-            return []
-        root = self.root or Path("/")
-        found = {Path("/", p.relative_to(root)) if p.is_relative_to(root) else p for p in found}
-        return sorted(found - {Path(file.path).resolve() for file in self.entry.recipe.files})
-
-    def check_version(self) -> None:
-        """An installed bot is read from its kept copy only where it has the same path."""
-        known = {each for file in self.entry.recipe.files for each in (file.path, file.sha256)}
-        here = [File.of(path, "source") for path in self._origin.sources if not self._origin.roots]
-        if here and here[0].path not in known and any(file.sha256 not in known for file in here):
-            raise InputError(f'bot "{self.entry.name}" is installed here in another version.')
+    def note(self, kind: Kind, path: str) -> None:
+        if (kind, path) not in self._noted:
+            self._noted.add((kind, path))
+            if self._journal and self._is_own(original := self._original(path)):
+                signed = [*signature(path)]
+                self._journal.add(Access(self.entry.name, kind, original, original != path, signed))
 
     def vocabulary(self, lexicon: Lexicon) -> Vocabulary | None:
-        name = self.entry.recipe.vocabulary
-        return Vocabulary(self._moved_folder / self._moved(name), lexicon) if name else None
+        with watching(None):  # it may be a guest's in another's process
+            name = self.entry.vocabulary
+            return Vocabulary(self._moved(name), lexicon) if name else None
+
+    def bot_class(self) -> type[Bot]:
+        if not self._imports:
+            return built_in_class(self.entry.built_in)  # type: ignore[no-any-return]
+        module = str(self._moved(self._module)) if "/" in self._module else self._module
+        return self._imports.load(module, self._attribute)
 
     def build(self, rules: Rules, lexicon: Lexicon, players: int) -> Bot:
         """Make an instance. This runs the user's code, which may do anything."""
         entry = self.entry
-        # A copy, so that one instance cannot change another's params.
-        params = json.loads(
-            json.dumps({key: self._moved(value) for key, value in entry.params.items()})
-        )
-        if entry.recipe.command:
-            command = list(map(self._moved, entry.recipe.command))
+        params = self._redirected(entry.params)
+        if entry.command:
+            first, *rest = entry.command
+            found = [
+                f.path for f in entry.files if "/" not in first and f.path == shutil.which(first)
+            ]
+            command = self._redirected([*(found or [first]), *rest])
             words = known.words if (known := self.vocabulary(lexicon)) else lexicon
-            return Program(entry.name, command, params, self.folder, (rules, words))
+            return Program(entry.name, command, params, self._folder, (rules, words))
         for key in BUILT_IN_BOTS[entry.built_in].file_params if entry.built_in else ():
-            if isinstance(params.get(key), str):  # it has no folder of its own
-                params[key] = str(self._moved_folder / Path(params[key]).expanduser())
-        kind = built_in_class(entry.built_in) if entry.built_in else self._origin.load(self.imports)
-        bot = instantiate(kind, params)
-        if hasattr(bot, "run_start"):
-            bot.run_start(Game(rules, lexicon, players).view())
+            if isinstance(entry.params.get(key), str):  # it has no folder of its own
+                params[key] = str(self._moved(os.path.expanduser(entry.params[key])))
+        with watching(self.note if entry.is_python else None):
+            bot = _instantiate(self.bot_class(), params)
+            if hasattr(bot, "run_start"):
+                bot.run_start(Game(rules, lexicon, players).view())
         return bot
 
-    @property
-    def _moved_folder(self) -> Path:
-        return _under(self.root or Path("/"), self.entry.recipe.folder)
+    def _own_imports(self) -> Imports:
+        folder, source, top = Path(self.entry.folder), self.entry.source, ""
+        roots = [Path(self._module).parent, folder] if "/" in self._module else [folder]
+        if source and "/" not in self._module:
+            depth = self._module.count(".") + source.path.endswith("/__init__.py")
+            if (root := Path(source.path).parents[depth]) != folder:
+                roots, top = [root], self._module.partition(".")[0]
+                self._package = str(root / top)
+        return Imports([*map(self._moved, roots)], top, self._source_of)
 
-    @cached_property
-    def _origin(self) -> Origin:
-        recipe = self.entry.recipe
-        moved = f"{self.root}{recipe.use}" if self.root and recipe.use[0] == "/" else recipe.use
-        return locate(moved, self._moved_folder)
+    def _source_of(self, path: str) -> Path | None:
+        if not self._is_own(original := self._original(path := os.path.abspath(path))):
+            return None
+        return self._moved(original) if original in self.entry.edited else Path(path)
 
-    def _moved(self, value: Any) -> Any:
-        """An absolute path to one of the bot's files leads to the copy."""
-        if not (self.root and isinstance(value, str) and value.startswith(("/", "~/"))):
-            return value
-        path = os.path.expanduser(value)
-        is_kept = path in self.entry.recipe.named or any(
-            path == f.path for f in self.entry.recipe.files
-        )
-        return str(_under(self.root, path)) if is_kept else value
+    def _is_own(self, path: str) -> bool:
+        is_inside = self._package and path.startswith((f"{self._package}/", f"{self._package}."))
+        return "/__pycache__/" not in path if is_inside else is_users(path, self.entry.folder)
 
+    def _moved(self, path: str | Path) -> Path:
+        return Path(self._root + os.path.normpath(os.path.join(self.entry.folder, path)))
 
-def _under(root: Path, path: str) -> Path:
-    return root / os.path.normpath(f"/{path}").lstrip("/")
+    def _original(self, path: str) -> str:
+        return path.removeprefix(self._root) if path.startswith(f"{self._root}/") else path
 
+    def _redirected(self, value: Any) -> Any:
+        """A copy of params or a command, with absolute paths to its files leading to the copies."""
+        paths = {file.path for file in self.entry.files if file.is_input} | {*self.entry.listed}
 
-def _lay_out(entry: Entry, root: Path) -> None:
-    _under(root, entry.recipe.folder).mkdir(parents=True)
-    for file in entry.recipe.files:
-        (copy := _under(root, file.path)).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            shutil.copyfile(file.find(entry.kept_in), copy)
-        except InputError as error:
-            raise InputError(f'bot "{entry.name}": {error}') from None
-        copy.chmod(0o755 if file.executable else 0o644)
-    if not entry.at_home:
-        return
-    # Whatever else is beside its files stays within reach, but a folder of `files` is complete.
-    listed = [_under(root, os.path.join(entry.recipe.folder, name)) for name in entry.recipe.named]
-    for folder in [root, *filter(Path.is_dir, root.rglob("*"))]:
-        if not any(map(folder.is_relative_to, listed)):
-            with suppress(OSError):
-                for other in Path("/", folder.relative_to(root)).iterdir():
+        def redirect(word: re.Match[str]) -> str:
+            path = os.path.expanduser(word[0])
+            return self._root + path if self._root and path in paths else word[0]
+
+        def inside(item: Any) -> Any:
+            if isinstance(item, dict):
+                return {key: inside(each) for key, each in item.items()}
+            if not isinstance(item, str):
+                return [*map(inside, item)] if isinstance(item, list) else item
+            whole = os.path.expanduser(item) in paths
+            return re.sub(r"^~?/.*" if whole else r"(?<![^\s='\"])~?/[^\s'\";|&]+", redirect, item)
+
+        return inside(value)
+
+    def _lay_out(self) -> None:
+        entry = self.entry
+        self._moved(entry.folder).mkdir(parents=True)
+        for file in entry.files:
+            (place := self._moved(file.path)).parent.mkdir(parents=True, exist_ok=True)
+            if file.is_input and file.kept:
+                file.copy_to(place, entry.kept_in)
+            elif file.is_input:
+                place.symlink_to(file.find(entry.kept_in))
+            elif entry.borrowed and not entry.alone and file.role == "written":
+                with suppress(OSError):  # a copy, or it would write in its successor's cache
+                    if os.path.getsize(file.path) <= KEPT_MEGABYTES << 20:
+                        shutil.copyfile(file.path, place)
+        # Arena cannot see all that a bot needs, so whatever else is there stays within reach.
+        listed = [*map(self._moved, entry.listed)]
+        outputs = {file.path for file in entry.files if entry.borrowed or file.role == "made"}
+        for folder, _, _ in [*os.walk(self._root)]:
+            original = folder.removeprefix(self._root) or "/"
+            if entry.alone and not is_library(f"{original}/"):
+                continue
+            is_whole = any(map(Path(folder).is_relative_to, listed))
+            for other in Path(original).glob(".*" if is_whole else "*"):
+                if str(other) not in outputs:
                     with suppress(FileExistsError):
-                        (folder / other.name).symlink_to(other)
+                        Path(folder, other.name).symlink_to(other)
+
+
+def _instantiate(bot_class: type[Bot], params: Mapping[str, Any]) -> Bot:
+    """Call the class, after checking that it takes these params."""
+    takes = inspect.signature(bot_class)
+    known = takes.parameters
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values()):
+        for name in params:
+            if name not in known:
+                hint = suggest(name, known) or f" It takes: {', '.join(known) or 'none'}."
+                raise InputError(f'unknown param "{name}".{hint}')
+    try:
+        takes.bind(**params)
+    except TypeError as error:
+        raise InputError(f"{error}. Add it under `params`.") from None
+    return bot_class(**params)

@@ -44,6 +44,7 @@ def results_json(results: Results) -> dict[str, Any]:
             }
             for version in results.versions
         ]
+        found["remarks"] = results.remarks
     if sequence := results.sequence:
         sentence = sprt_sentence(sequence.test, *sequence.names)
         found["sprt"] = sequence.test.to_json() | {"sentence": sentence}
@@ -71,9 +72,9 @@ def print_results(results: Results, console: Console) -> None:
         console.print()
         dates = Column("First played", [each.date for each in versions], left=True)
         called = Column("Called", [", ".join(each.names) for each in versions], left=True)
-        print_table(
-            console, [Column("Bot", [v.label for v in versions], left=True)], [[dates, called]]
-        )
+        homes = Column("Run", [str(results.runs[v.runs[0]].path) for v in versions], left=True)
+        names = Column("Bot", [v.label for v in versions], left=True)
+        print_table(console, [names], [[dates, homes], [called]])
     console.print()
     for line in _remarks(results):
         console.print(printable(line), soft_wrap=True)
@@ -81,6 +82,7 @@ def print_results(results: Results, console: Console) -> None:
 
 def _remarks(results: Results) -> Iterator[str]:
     runs, played = results.runs, results.played
+    yield from results.remarks
     yield from luck_hint(results.standings)
     if results.self_play and results.standings.luck:
         yield luck_and_skill(results.standings.luck)

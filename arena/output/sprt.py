@@ -39,6 +39,8 @@ def _claim(test: Sprt) -> str:
         if test.elo0 < 0:
             return f"not as much as {-test.elo0:g} Elo weaker than"
         return f"more than {test.elo0:g} Elo stronger than" if test.elo0 else "stronger than"
+    if test.elo1 > 0 and test.is_weaker:
+        return "weaker than"
     if test.elo1 > 0:
         return f"not as much as {test.elo1:g} Elo stronger than"
     return f"more than {-test.elo1:g} Elo weaker than" if test.elo1 else "weaker than"

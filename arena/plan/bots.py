@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import BUILT_IN_BOTS, Entry, Recipe, locate
+from arena.entrants import BUILT_IN_BOTS, Entry, locate
 from arena.plan.kept import kept_bot
 from arena.plan.keys import BotFile, ConfigFile
 from arena.plan.ranges import ranges_of, starts
@@ -52,7 +52,7 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
     move_time = bot.move_time if "move_time" in bot.model_fields_set else file.move_time
     try:
         kept = kept_bot(use, folder)
-        built_in = locate(use, folder).built_in if use and not kept else ""
+        target = locate(use, folder)[0] if use and not kept else ""
     except InputError as error:
         raise Misfit("use" if bot.use else "name", str(error)) from None
     if kept and (key := "files" if files else "vocabulary" if bot.vocabulary else ""):
@@ -62,34 +62,31 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
             raise Misfit("vocabulary", missing_file(folder / vocabulary))
         files.append(vocabulary)
     if bot.command:
-        files += _program_files(bot.command, folder)
+        _check_program(bot.command[0], folder)
+    if (
+        kept
+        and (kept.timed or (kept.is_python and not kept.tried))
+        and "move_time" not in bot.model_fields_set
+    ):
+        move_time = kept.move_time  # which is, or may be, part of how it played
+    built_in = target if target in BUILT_IN_BOTS else ""
     default_name = built_in or use.rpartition(":")[2].strip() or Path(bot.command[-1]).stem
     file_params = BUILT_IN_BOTS[built_in].file_params if built_in else ()
-    recipe = cache(lambda needed: Recipe.of(use, bot.command, needed, folder, vocabulary))
+    made = cache(
+        lambda listed: Entry.of("", folder, use, bot.command, listed, vocabulary=vocabulary)
+    )
     given = bot.params | starts(ranges_of(bot), (kept.params if kept else {}) | bot.params)
     for swept in _combinations(bot):
         name, params = _name(bot.name or default_name, swept), _storable(given | swept)
-        if kept:
-            yield replace(
-                kept,
-                name=name,
-                params=kept.params | params,
-                move_time=move_time,
-                resources=bot.resources or kept.resources,
-            )
-            continue
         named = [params[key] for key in file_params if isinstance(params.get(key), str)]
-        needed = tuple(dict.fromkeys(files + list(map(_home_expanded, named))))
         try:
-            yield Entry(
-                name,
-                use,
-                tuple(bot.command),
-                needed,
-                params,
-                move_time,
-                recipe(needed),
-                resources=bot.resources,
+            entry = kept or made(tuple(dict.fromkeys(files + list(map(_home_expanded, named)))))
+            yield replace(
+                entry.naming(params),
+                name=name,
+                params=entry.params | params,
+                move_time=move_time,
+                resources=bot.resources or entry.resources,
             )
         except InputError as error:
             raise Misfit("files" if bot.files else "params", str(error)) from None
@@ -99,16 +96,11 @@ def _home_expanded(path: str) -> str:
     return str(Path(path).expanduser()) if path.startswith("~/") else path
 
 
-def _program_files(command: list[str], folder: Path) -> list[str]:
-    """The program if it is the user's own, or else the script that it is given."""
-    program = command[0]
+def _check_program(program: str, folder: Path) -> None:
     if not shutil.which(folder / program if "/" in program else program):
         beside = (folder / program).is_file()
         hint = f" Make it executable and write ./{program.removeprefix('./')}." if beside else ""
         raise Misfit("command", f'the program "{program}" was not found.{hint}')
-    if "/" in program and not program.startswith("/"):
-        return [program]
-    return [part for part in command[1:] if len(part) < 250 and (folder / part).is_file()][:1]
 
 
 def _combinations(bot: BotFile) -> Iterator[dict[str, Any]]:

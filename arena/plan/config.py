@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar
 from arena import __version__
 from arena.entrants import Entry
 from arena.plan.bots import resolve_bots
-from arena.plan.formats import FORMATS
+from arena.plan.formats import FORMATS, SprtBounds
 from arena.plan.keys import ConfigFile
 from arena.plan.manifest import (
     FORMAT_VERSION,
@@ -22,12 +22,13 @@ from arena.plan.manifest import (
     Manifest,
     Place,
     Settings,
+    Test,
     WordList,
     is_run,
 )
 from arena.plan.ranges import Range, ranges_of
 from arena.system import command_line
-from engine import BUILT_IN, LATIN, Book, InputError, Lexicon, Rules, check_players, suggest
+from engine import BUILT_IN, Book, InputError, Lexicon, Rules, check_players, suggest
 from engine.files import Document, Misfit
 
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
@@ -55,14 +56,14 @@ class Config:
     items: Mapping[str, int]  # which item of `bots` each name came from
     ranges: Mapping[str, dict[str, Range]]  # of the bots that have a `tune`
     given: Collection[str]  # the keys that were not left to their defaults
+    bounds: SprtBounds | None = None  # its `sprt`, which with another format is for `arena test`
+    test: Test | None = None
 
     def manifest(self, run: Path) -> Manifest:
         """For a new run of this config in that folder."""
         lexicon = self.lexicon
-        quadruples = "q" in "".join(self.rules.board).lower()
-        needs_latest = self.book or quadruples or self.rules.alphabet is not LATIN
         manifest = Manifest(
-            format_version=FORMAT_VERSION if needs_latest else 1,
+            format_version=FORMAT_VERSION,
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             config=self.settings,
             folder=os.path.relpath(self.folder, run.resolve()),
@@ -71,12 +72,14 @@ class Config:
             rules_hash=self.rules.hash,
             lexicon=WordList(name=lexicon.name, hash=lexicon.hash, words=len(lexicon)),
             fingerprints={entry.name: entry.fingerprint for entry in self.entries},
-            recipes={entry.name: entry.recipe for entry in self.entries},
+            entries={entry.name: entry for entry in self.entries},
             swept=len(set(self.items.values())) < len(self.items),
             versions=_versions(),
         )
         if self.book:
             manifest.positions_hash = self.book.hash
+        if self.test:
+            manifest.test = self.test
         return manifest
 
     def with_settings(self, **changes: Any) -> "Config":
@@ -110,7 +113,9 @@ def _given(options: Mapping[str, Any] | None) -> Document:
     return Document("options", {k: v for k, v in (options or {}).items() if v is not None})
 
 
-def load_config(source: ConfigSource, overrides: Mapping[str, Any] | None = None) -> Config:
+def load_config(
+    source: ConfigSource, overrides: Mapping[str, Any] | None = None, is_test: bool = False
+) -> Config:
     """Read a file or a dict. `overrides` are the command line's options; None means not given."""
     if isinstance(source, Mapping):
         return resolve_config(Document("config", dict(source)), Path.cwd(), overrides, "run")
@@ -119,7 +124,9 @@ def load_config(source: ConfigSource, overrides: Mapping[str, Any] | None = None
         raise InputError(
             f"{path} is a run, not a config. `{command_line('resume', path)}` continues it."
         )
-    return resolve_config(Document.read(path), path.parent.resolve(), overrides, path.stem)
+    return resolve_config(
+        Document.read(path), path.parent.resolve(), overrides, path.stem, is_test=is_test
+    )
 
 
 def resolve_config(
@@ -129,6 +136,7 @@ def resolve_config(
     name: str,
     stored: Stored | None = None,
     bots: Sequence[Entry] = (),
+    is_test: bool = False,
 ) -> Config:
     """Check a config. `stored` stands in for a rule file or word list that no longer exists and
     for the start positions, and `bots` for the config's list."""
@@ -177,6 +185,8 @@ def resolve_config(
         else file.candidates,
         "sprt": file.sprt or kind.default_sprt,
     }
+    if not kind.default_sprt and (is_test or "format" in given):  # or the format was forgotten
+        filled_in["sprt"] = None
     keys = {key: value for key, value in file if value or key not in ("luck", "positions")}
     settings = Settings.model_validate(keys | filled_in)
     try:
@@ -185,7 +195,8 @@ def resolve_config(
         raise document.error([error.key], str(error)) from None
     items = {entry.name: index for index, group in by_item.items() for entry in group}
     ranges = {by_item[n][0].name: ranges_of(bot) for n, bot in enumerate(file.bots) if bot.tune}
-    return Config(settings, folder, rules, lexicon, book, entries, document, items, ranges, given)
+    made_of = (folder, rules, lexicon, book, entries)
+    return Config(settings, *made_of, document, items, ranges, given, file.sprt)
 
 
 def _with_options(document: Document, options: Document) -> ConfigFile:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from arena.plan.config import Config
-from arena.plan.kept import is_same_bot
 from arena.plan.manifest import Manifest
+from arena.plan.sameness import difference
 
 
 def changed_bots(old: Manifest, config: Config) -> dict[str, str]:
@@ -14,10 +14,8 @@ def changed_bots(old: Manifest, config: Config) -> dict[str, str]:
     for bot in old.config.bots:
         if not (entry := entries.get(name := bot.name)):
             changed[name] = f'the run\'s bot "{name}" is missing, and a run can only grow'
-        elif not is_same_bot(old, entry):
-            changed[name] = (
-                f'bot "{name}" has changed (its fingerprint covers its source, params and files)'
-            )
+        elif found := difference(old.entries[name], entry):
+            changed[name] = f'bot "{name}" has changed: {found}'
         elif (now := entry.move_time) != bot.move_time:
             changed[name] = (
                 f'the `move_time` of "{name}" is {now}, but the run\'s is {bot.move_time}'
@@ -51,16 +49,13 @@ def conflict(old: Manifest, config: Config, replaced: Collection[str] = ()) -> s
 
 def grown(old: Manifest, new: Manifest, replaced: Collection[str]) -> Manifest:
     staying = [name for name in old.fingerprints if name not in replaced]
-    in_ids = old.fingerprints | old.first_fingerprints
     changes = {key: getattr(new, key) for key in new.model_fields_set - {"created"}}
     changes["config"] = new.config.model_copy(
         update={"games": max(old.config.games, new.config.games)}
     )
     changes["swept"] = old.swept or new.swept
-    changes["first_fingerprints"] = {
-        n: in_ids[n] for n in staying if in_ids[n] != new.fingerprints[n]
-    }
-    changes["recipes"] = new.recipes | {
-        name: replace(new.recipes[name], since=old.since(name)) for name in staying
+    changes["fingerprints"] = new.fingerprints | {name: old.fingerprints[name] for name in staying}
+    changes["entries"] = new.entries | {
+        name: replace(new.entries[name], since=old.entries[name].since) for name in staying
     }
     return old.model_copy(update=changes)

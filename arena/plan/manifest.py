@@ -15,17 +15,19 @@ from pydantic import (
     model_validator,
 )
 
-from arena.entrants import Entry, Recipe
+from arena.entrants import Entry
 from arena.errors import RunError
 from arena.plan.formats import FORMATS, Format, SprtBounds
 from arena.plan.schedule import Schedule
+from arena.plan.upgrading import entry_of
 from engine import InputError
 from engine.files import first_fault, one_of
 
-FORMAT_VERSION = 2  # only start positions, other alphabets and ×4 premiums need it
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
-_RECIPE = TypeAdapter(Recipe)
+_ENTRY = TypeAdapter(Entry)
+_NOT_STORED = {"kept_in", "kept_as", "edited", "alone"}
 
 Number = int | float  # whichever was written
 
@@ -54,13 +56,13 @@ class BotSettings(_Stored):
         made_of = {"use": entry.use} if entry.use else {"command": list(entry.command)}
         rest: dict[str, Any] = {
             "params": entry.params,
-            "files": list(entry.files),
+            "files": [] if entry.borrowed else list(entry.listed),
             "move_time": entry.move_time,
         }
         if entry.resources:
             rest["resources"] = dict(entry.resources)
-        if entry.recipe.vocabulary and not entry.recipe.borrowed:
-            rest["vocabulary"] = entry.recipe.vocabulary
+        if entry.vocabulary and not entry.borrowed:
+            rest["vocabulary"] = entry.vocabulary
         return cls.model_validate({"name": entry.name, **made_of, **rest})
 
 
@@ -128,8 +130,24 @@ class Played(_Stored):
         return Played(**{k: getattr(self, k) + getattr(other, k) for k in Played.model_fields})
 
 
-def _recipe(value: object) -> object:
-    return value if isinstance(value, Recipe) else _RECIPE.validate_json(json.dumps(value))
+class Test(_Stored):
+    """What `arena test` played a run for."""
+
+    bot: str
+    version: int
+    against: int | None
+    # These come with the end of the run.
+    verdict: str = ""
+    best: int = 0  # the version to beat from then on
+    ended: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.bot} v{self.version}"
+
+
+def _entry(value: object) -> object:
+    return value if isinstance(value, Entry) else _ENTRY.validate_json(json.dumps(value))
 
 
 class Manifest(_Stored):
@@ -142,10 +160,9 @@ class Manifest(_Stored):
     rules_hash: str
     lexicon: WordList
     positions_hash: str = ""
-    fingerprints: dict[str, str]
-    # Where a bot was later seen to import more, the fingerprint that is in its games' ids.
-    first_fingerprints: dict[str, str] = Field(default_factory=dict)
-    recipes: dict[str, Annotated[Recipe, BeforeValidator(_recipe)]] = Field(default_factory=dict)
+    fingerprints: dict[str, str]  # as in the games' ids
+    entries: dict[str, Annotated[Entry, BeforeValidator(_entry)]] = Field(default_factory=dict)
+    test: Test | None = None
     swept: bool = False
     versions: dict[str, str] = Field(default_factory=dict)
     played: Played = Field(default_factory=lambda: Played())
@@ -157,20 +174,36 @@ class Manifest(_Stored):
             raise ValueError("its bots, candidates and fingerprints do not match")
         if not isinstance(self.rules.get("name"), str):
             raise ValueError('"rules.name" is missing')
+        if self.format_version < FORMAT_VERSION:
+            self._upgrade()
+        if self.entries.keys() != self.fingerprints.keys():
+            raise ValueError('its bots and its "entries" do not match')
         return self
+
+    def _upgrade(self) -> None:
+        old, extra = self.to_dict(), self.model_extra or {}
+        try:
+            self.entries = {bot["name"]: entry_of(old, bot) for bot in old["config"]["bots"]}
+            self.fingerprints |= extra.pop("first_fingerprints", {})
+        except (LookupError, TypeError, AttributeError):
+            raise ValueError('"recipes" is malformed') from None
+        extra.pop("recipes", None)
+        self.format_version = FORMAT_VERSION
+
+    @field_serializer("entries")
+    def _stored_part(self, entries: dict[str, Entry]) -> dict[str, Any]:
+        return {
+            name: _ENTRY.dump_python(entry, mode="json", exclude=_NOT_STORED)
+            for name, entry in entries.items()
+        }
 
     @property
     def rules_name(self) -> str:
         return str(self.rules["name"])
 
-    def since(self, name: str) -> str:
-        return self.recipes[name].since if name in self.recipes else self.created
-
-    def kept_entry(self, name: str, run: Path) -> Entry:
-        """A bot as this manifest's run keeps it."""
-        bot, recipe = self.config.bot(name), self.recipes[name]
-        written = (bot.use, tuple(bot.command), tuple(bot.files), bot.params, bot.move_time)
-        return Entry(name, *written, recipe, run.absolute(), not recipe.borrowed, bot.resources)
+    @property
+    def game_hash(self) -> str:
+        return f"{self.rules_hash} {self.lexicon.hash} {self.positions_hash}".rstrip()
 
     def schedule(self) -> Schedule:
         tournament = self.config.tournament()
@@ -179,8 +212,8 @@ class Manifest(_Stored):
             deals=-(-self.config.games // tournament.rotations),
             rotations=tournament.rotations,
             tables=tournament.tables(),
-            fingerprints=self.fingerprints | self.first_fingerprints,
-            game_hash=f"{self.rules_hash} {self.lexicon.hash} {self.positions_hash}".rstrip(),
+            fingerprints=self.fingerprints,
+            game_hash=self.game_hash,
         )
 
 

@@ -1,15 +1,16 @@
 """Several runs, read as one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from arena.ratings.clashes import HASH, Located, contradictions
 from arena.ratings.columns import seated
 from arena.ratings.identity import hex_numbers
-from arena.ratings.versions import find_versions
+from arena.ratings.versions import Member, find_versions
 from arena.stats import Flags
 from arena.store import StoredRun
 from engine import Book, InputError, Rules
@@ -24,14 +25,20 @@ class PooledRuns:
         for run in runs[1:]:
             _check_alike(runs[0], run)
         self.runs = runs
-        self.versions, named = find_versions([run.manifest for run in runs])
-        self._labels = [{name: version.label for name, version in each.items()} for each in named]
         self._homes = {
             f"{n}/{name}": (n, name) for n, run in enumerate(runs) for name in run.shards
         }
         self.shards = list(self._homes)
-        self._kept: dict[str, Flags] = {}
-        self._kept = self._distinct()
+        apart: dict[frozenset[Member], str] = {}
+        while True:
+            self.versions, self._named = find_versions(runs, apart)
+            games = self._located()
+            users = [n for n, version in enumerate(self.versions) if not version.built_in]
+            if (found := contradictions(runs, games, users)).keys() <= apart.keys():
+                break
+            apart |= found
+        self._labels = [{n: version.label for n, version in each.items()} for each in self._named]
+        self._kept, self.replayed = self._distinct(games)
 
     @property
     def rules(self) -> Rules:
@@ -67,25 +74,49 @@ class PooledRuns:
             raise InputError(f'"{name}" has several versions. Anchor on {" or ".join(meant)}.')
         return meant[0]
 
-    def _distinct(self) -> dict[str, Flags]:
-        """The rows to keep of each shard that has a game which is also elsewhere.
+    def _located(self) -> Located:
+        numbers = {id(version): number for number, version in enumerate(self.versions)}
+        parts = [np.zeros((0, self.runs[0].manifest.config.players + 6), np.int64)]
+        for home, (run, named) in enumerate(zip(self.runs, self._named, strict=True)):
+            versions = np.array([numbers[id(version)] for version in named.values()])
+            for shard, name in enumerate(run.shards):
+                if size := len(games := run.shard("games", name, ["seed", "deal", "bots", "hash"])):
+                    key = games["seed"], games["deal"], hex_numbers(games, "hash").view(np.int64)
+                    place = np.full(size, home), np.full(size, shard), np.arange(size)
+                    parts.append(np.column_stack([versions[seated(games, [*named])], *key, *place]))
+        every = np.concatenate(parts)
+        return Located(every[:, :-3], *every[:, -3:].T)
 
-        Copies can differ after a timeout, so the choice is by hash and not by order.
-        """
-        labels = [version.label for version in self.versions]
-        keys = {}
-        for name in self.shards:
-            if len(games := self.shard("games", name, ["seed", "deal", "bots", "hash"])):
-                numbers = (games["seed"], games["deal"], hex_numbers(games, "hash").view(np.int64))
-                keys[name] = np.column_stack([seated(games, labels), *numbers])
-        if not keys:
-            return {}
-        every = np.concatenate(list(keys.values()))
-        order = np.lexsort(every.T[::-1])
-        keep = np.ones(len(every), bool)
-        keep[order[1:]] = np.diff(every[order, :-1], axis=0).any(axis=1)
-        parts = np.split(keep, np.cumsum([len(each) for each in keys.values()])[:-1])
-        return {name: part for name, part in zip(keys, parts, strict=True) if not part.all()}
+    def _distinct(self, games: Located) -> tuple[dict[str, Flags], int]:
+        """The rows to keep of each shard that has a game which is also elsewhere, and how many
+        that are left out went differently. So the choice is by hash and not by order."""
+        order = np.lexsort(games.keys.T[::-1])
+        steps = np.diff(games.keys[order], axis=0) != 0
+        keep = np.ones(len(order), bool)
+        keep[order[1:]] = steps[:, :HASH].any(axis=1)
+        kept = {}
+        firsts = np.flatnonzero(games.rows == 0)
+        for first, part in zip(firsts, np.split(keep, firsts)[1:], strict=True):
+            if not part.all():
+                run = games.runs[first]
+                kept[f"{run}/{self.runs[run].shards[games.shards[first]]}"] = part
+        return kept, int((steps[:, HASH] & ~keep[order[1:]]).sum())
+
+    def remarks(self) -> Iterator[str]:
+        """What a reader of the ladder could not tell from the bots' names and files."""
+        for version in self.versions:
+            if version.parted:
+                other, why = version.parted
+                yield f"{version.label} is kept apart from {other.label}: {why}."
+            if len(version.runs) > 1 and not all(
+                entry.repeats for entry in version.members.values()
+            ):
+                yield f"{version.label} never repeats itself, so it is joined by its files alone."
+        if self.replayed:
+            yield (
+                f"Left out: {self.replayed:,} second tries at a game, which went differently "
+                "through a fault or a bot's own chance."
+            )
 
 
 Games = StoredRun | PooledRuns

@@ -42,6 +42,8 @@ class Results:
             [each.label for each in pooled.versions] if pooled else [*first.manifest.fingerprints]
         )
         source = pooled or first
+        if not pooled and (test := first.manifest.test) and test.against:
+            anchor = anchor or f"{test.bot} v{test.against}"
         games_digest = digest(source.read("games", ["hash"]))
         games = with_positions(source.read("games", rated_columns(runs, luck)), len(first.book))
         by_seat = first.manifest.config.tournament().compares_seats and len(names) == 1
@@ -60,6 +62,11 @@ class Results:
             else None,
             tuning=read_tuning(first.folder) if first.has_folder and not pooled else None,
         )
+
+    @property
+    def remarks(self) -> list[str]:
+        """On how several runs were joined."""
+        return [*self.source.remarks()] if isinstance(self.source, PooledRuns) else []
 
     @property
     def missing(self) -> int:

@@ -1,31 +1,51 @@
 """Which bots of several runs are one and the same, and what to call each."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from arena.entrants import BUILT_IN_BOTS
-from arena.plan import BotSettings, Manifest
+from arena.entrants import Entry
+from arena.plan import difference
+from arena.store import StoredRun
 
 _SHORT_HASH = 6
 
+Member = tuple[int, str]  # a run's number, and a name in it
 
-@dataclass
+
+@dataclass(eq=False)
 class Version:
     """One bot across runs, whatever it was called in each."""
 
     fingerprint: str
-    first_played: str  # ISO date and time
-    built_in: str
-    use: str
-    names: list[str] = field(default_factory=list)  # in the order in which it took them
-    runs: list[int] = field(default_factory=list)
+    members: dict[Member, Entry] = field(default_factory=dict)  # the oldest first
+    tested: tuple[str, str] | None = None  # by `arena test`: the bot's name, and this version's
+    parted: tuple["Version", str] | None = None  # from one that looks the same, and why
     label: str = ""
     lineage: str = ""  # the label of the first version of the same bot
+
+    @property
+    def names(self) -> list[str]:
+        """In the order in which it took them."""
+        return list(dict.fromkeys(name for _, name in self.members))
+
+    @property
+    def runs(self) -> list[int]:
+        return [run for run, _ in self.members]
+
+    @property
+    def built_in(self) -> str:
+        return next(iter(self.members.values())).built_in
+
+    @property
+    def first_played(self) -> str:
+        """An ISO date and time."""
+        return min(entry.since for entry in self.members.values())
 
     @property
     def date(self) -> str:
@@ -38,47 +58,66 @@ class Version:
         return name in self.names or (called in self.names and by_hash)
 
 
-def find_versions(manifests: Sequence[Manifest]) -> tuple[list[Version], list[dict[str, Version]]]:
-    """The versions in the order that the runs give them, and which one each run's names mean."""
-    met: set[frozenset[tuple[str, str]]] = set()
+def find_versions(
+    runs: Sequence[StoredRun], apart: Mapping[frozenset[Member], str]
+) -> tuple[list[Version], list[dict[str, Version]]]:
+    """The versions in the order that the runs give them, and which one each run's names mean.
+
+    `apart` has the pairs whose games contradict each other, and how.
+    """
+    manifests = [run.manifest for run in runs]
+    met: set[frozenset[tuple[str, str]]] = set()  # names that meet inside one run stay apart
     for manifest in manifests:
         twins = defaultdict(list)
         for name, fingerprint in manifest.fingerprints.items():
             twins[fingerprint].append((name, fingerprint))
         met.update(frozenset(pair) for group in twins.values() for pair in combinations(group, 2))
-    known: dict[str, list[Version]] = defaultdict(list)
+    kin: dict[str, list[Version]] = defaultdict(list)
     named: list[dict[str, Version]] = [{} for _ in manifests]
-    for number in sorted(range(len(manifests)), key=lambda number: manifests[number].created):
+    by_date = sorted(range(len(manifests)), key=lambda number: manifests[number].created)
+    for number in by_date:
         manifest = manifests[number]
-        for bot in manifest.config.bots:
-            fingerprint = manifest.fingerprints[bot.name]
-            # Names that meet inside one run stay apart.
-            free = [
-                version
-                for version in known[fingerprint]
-                if not any(
-                    frozenset([(bot.name, fingerprint), (n, fingerprint)]) in met
-                    for n in version.names
+        for name, entry in manifest.entries.items():
+            member, fingerprint = (number, name), manifest.fingerprints[name]
+            known = kin[json.dumps([entry.command, entry.params], sort_keys=True)]
+            objections = {
+                version: _objection(version, member, entry, apart)
+                for version in known
+                if number not in version.runs
+                and not any(
+                    frozenset([(name, fingerprint), (n, fingerprint)]) in met for n in version.names
                 )
-            ]
-            if not free:
-                free.append(_version(manifest, bot))
-                known[fingerprint] += free
-            version = named[number][bot.name] = max(free, key=lambda each: bot.name in each.names)
-            version.first_played = min(version.first_played, manifest.since(bot.name))
-            version.runs.append(number)
-            version.names = list(dict.fromkeys([*version.names, bot.name]))
-    versions = list({id(each): each for run in named for each in run.values()}.values())
+            }
+            if free := [version for version, why in objections.items() if not why]:
+                version = max(  # where nothing else tells, it is likeliest the latest run's
+                    free,
+                    key=lambda v: (
+                        v.first_played == entry.since,
+                        name in v.names,
+                        by_date.index(v.runs[0]),
+                    ),
+                )
+            else:
+                alike = (pair for pair in objections.items() if pair[0].fingerprint == fingerprint)
+                known.append(version := Version(fingerprint, parted=next(reversed([*alike]), None)))
+            version.members[member], named[number][name] = entry, version
+            if manifest.test and manifest.test.name == name:
+                version.tested = version.tested or (manifest.test.bot, name)
+    versions = list({each: None for run in named for each in run.values()})
     by_age = sorted(versions, key=lambda version: version.first_played)
     _label(by_age)
     _trace_lineages(by_age)
     return versions, named
 
 
-def _version(manifest: Manifest, bot: BotSettings) -> Version:
-    use = manifest.recipes[bot.name].use if bot.name in manifest.recipes else bot.use
-    built_in = use.lower() if use.lower() in BUILT_IN_BOTS else ""
-    return Version(manifest.fingerprints[bot.name], manifest.since(bot.name), built_in, use)
+def _objection(
+    version: Version, member: Member, entry: Entry, apart: Mapping[frozenset[Member], str]
+) -> str:
+    reasons = (
+        apart.get(frozenset([member, other])) or difference(was, entry)
+        for other, was in version.members.items()
+    )
+    return next(filter(None, reasons), "")
 
 
 def _label(versions: Sequence[Version]) -> None:
@@ -87,7 +126,8 @@ def _label(versions: Sequence[Version]) -> None:
     taken: Counter[str] = Counter()
     for version in versions:
         own = [name for name in version.names if meanings[name] == 1]
-        label = version.built_in if version.built_in in own else next(iter(own), "")
+        best = version.tested[1] if version.tested else version.built_in
+        label = best if best in own else next(iter(own), "")
         label = label or f"{version.names[0]}@{version.date}"
         taken[label] += 1
         version.label = label if taken[label] == 1 else f"{label}.{taken[label]}"
@@ -98,8 +138,10 @@ def _trace_lineages(versions: Sequence[Version]) -> None:
     marks: dict[tuple[str, ...], int] = {}
     links = np.zeros((len(versions), len(versions)), bool)
     for number, version in enumerate(versions):
-        own = [(version.built_in, name) for name in version.names]
-        for mark in [*own, *([(version.use.rpartition(":")[2],)] if ":" in version.use else [])]:
+        names = [*version.names, *(version.tested or ())]
+        classes = (entry.target.rpartition(":") for entry in version.members.values())
+        own: list[tuple[str, ...]] = [(version.built_in, name) for name in names]
+        for mark in [*own, *((name,) for module, _, name in classes if module)]:
             links[number, marks.setdefault(mark, number)] = True
     first: dict[int, str] = {}
     for version, group in zip(

@@ -4,6 +4,7 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
+    from arena.runner.exam import Exam, Script
     from arena.runner.job import (
         RUNNER_MODULE,
         SILENCE_SECONDS,
@@ -12,9 +13,12 @@ with capture_imports(LazyImporter()):
         Order,
         Reply,
         fits_one_process,
+        memory_limit_mb,
+        worker_environment,
     )
     from arena.runner.packing import Packed
-    from arena.runner.probe import Prober, surroundings
+    from arena.runner.probe import Outcome, Prober
     from arena.runner.referee import Referee
+    from arena.runner.remarks import one_line
     from arena.runner.sheet import FAULT, ROW_CELLS, Record
     from arena.runner.tables import build_tables

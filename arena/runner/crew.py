@@ -1,20 +1,21 @@
-"""A runner's hosts: starting them as games need them, ending them, and minding the bots' files."""
+"""A runner's hosts: starting them as games need them, and ending them."""
 
 import os
 import time
 from collections import deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
 
-from arena.entrants import Site, built_in_class, signature
+from arena.entrants import Entry, Journal, Site
+from arena.errors import RunError
 from arena.runner.baton import NOBODY, RUNNER, Baton
 from arena.runner.families import Families
 from arena.runner.host import Host
-from arena.runner.job import MAX_HOSTS, Job
+from arena.runner.job import MAX_HOSTS, Job, memory_limit_mb
 from arena.runner.referee import Referee
 from arena.runner.sheet import NO_TICKET
 from arena.system import Janitor, claim_core, kill_all
+from engine import InputError
 
 _SURVEY_SECONDS = 1
 
@@ -22,17 +23,15 @@ _SURVEY_SECONDS = 1
 class Crew:
     def __init__(self, job: Job, janitor: Janitor) -> None:
         self._job, self._janitor = job, janitor
-        self._touched: set[Path] = set()
-        paths = {Path(file.path) for entry in job.entries.values() for file in entry.recipe.files}
-        self._signatures = {path: signature(path) for path in paths}  # before they are hashed
-        self._sites = {name: self._site(name) for name in job.entries}
+        self.journal = Journal()
+        sites = {name: self._site(entry) for name, entry in job.entries.items()}
         # Never used here. Each host gets a copy by being forked, and all share its sheet.
-        self._referee = Referee(job, self._sites)
+        self._referee = Referee(job, sites)
         self.sheet, self.baton = self._referee.sheet, Baton(job)
         self.hosts: dict[int, Host] = {}
         self.lines: deque[tuple[str, str]] = deque()  # what bots said, with its game
         self._families, self._surveyed = Families(janitor.pid), time.monotonic()
-        self._limit_mb = job.memory_limit_mb()
+        self._limit_mb = memory_limit_mb(job.memory_mb, job.workers)
         self._core = claim_core(f"arena-{job.id}") if job.wants_own_cores() else None
 
     def start(self, tickets: Collection[int]) -> None:
@@ -81,6 +80,7 @@ class Crew:
     def close(self, patience: float) -> None:
         self.end_all(patience)
         self.baton.close()
+        self.journal.close()
         if self._core:
             self._core[1].close()
 
@@ -93,24 +93,13 @@ class Crew:
             if not host.cause and self._families.exceeds(host.process.pid, self._limit_mb):
                 self.kill(host, f"out of memory: over `memory_mb`, {self._limit_mb:,}")
 
-    def move_edited(self) -> set[str]:
-        """The bots whose files were touched. From now on they play from the run's copies."""
-        touched = {path for path, was in self._signatures.items() if signature(path) != was}
-        if not touched:
-            return set()
-        self._touched |= touched
-        self._signatures = {p: was for p, was in self._signatures.items() if p not in touched}
-        names = {name for name, site in self._sites.items() if touched.intersection(site.watched)}
-        self._sites |= {name: self._site(name) for name in names}
-        return names
-
-    def _site(self, name: str) -> Site:
-        site = Site.of(self._job.entries[name], lambda: self._janitor.scratch, self._touched)
-        if site.entry.built_in:
-            built_in_class(site.entry.built_in)  # once here, and not in every host
-        elif site.entry.is_python:
-            site.check_version()
-            _ = site.imports  # it reads every module, which in a fork would copy their pages
+    def _site(self, entry: Entry) -> Site:
+        try:
+            site = Site(entry, lambda: self._janitor.scratch, self.journal)
+        except InputError as error:
+            raise RunError(f'bot "{entry.name}" cannot go on as it was: {error}') from None
+        if entry.built_in:
+            site.bot_class()  # once here, and not in every host
         site.vocabulary(self._job.lexicon)
         return site
 

@@ -10,8 +10,8 @@ import select
 import time
 from bdb import BdbQuit
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -29,10 +29,11 @@ from arena.system import Fork, link_pair
 _REPORT_SECONDS = 0.1
 _REPORT_GAMES = 48  # as many as the link surely holds
 
+_for_good = ExitStack()
+
 
 class Report(NamedTuple):
     records: list[Record]
-    imports: Sequence[Path] = ()
     error: str = ""
     interrupted: bool = False
 
@@ -98,8 +99,7 @@ class _Work:
         referee.take_over_process(has_guests=bool(self._site))
         if self._site:
             os.environ[NAME_VARIABLE] = self._site.entry.name
-            os.chdir(self._site.folder)
-            self._site.imports.__enter__()  # for good: the bot's exit handlers import too
+            _for_good.enter_context(self._site.entered())  # the bot's exit handlers import too
         try:
             while self._baton.wait(self._slot) and self._play():
                 pass
@@ -156,16 +156,13 @@ class _Work:
         return True
 
     def _hand_to(self, slot: int) -> bool:
-        # Imports go at once, ahead of any game that they had a part in.
-        imports = self._site.new_imports() if self._site else []
-        if self._records or imports:
-            self._report(imports)
+        if self._records:
+            self._report()
         self._baton.hand_to(slot)
         return True
 
-    def _report(self, imports: Sequence[Path] = ()) -> None:
-        imports = imports or (self._site.new_imports() if self._site else [])
-        self._link.send_bytes(pickle.dumps(Report(self._records, imports)))
+    def _report(self) -> None:
+        self._link.send_bytes(pickle.dumps(Report(self._records)))
         self._unannounced += len(self._records)
         self._records = []
         # Waking the runner for every game would cost a tenth of the speed.

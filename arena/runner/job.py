@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,12 +15,14 @@ import psutil
 
 import engine
 from arena import analysis, luck
+from arena.entrants import File
+from arena.errors import RunError
 from arena.system import container_memory, core_count
 from engine import Book
 
 if TYPE_CHECKING:
     from arena.analysis import Grader
-    from arena.entrants import Entry
+    from arena.entrants import Access, Entry
     from arena.luck import LuckMeter
     from arena.plan import Config, Schedule
     from arena.store import Shard
@@ -66,7 +68,10 @@ class Job:
 
     @classmethod
     def of(cls, config: Config, schedule: Schedule) -> Job:
-        entries, settings = {entry.name: entry for entry in config.entries}, config.settings
+        entries, settings = (
+            {entry.name: entry.inspected() for entry in config.entries},
+            config.settings,
+        )
         game = (config.rules, config.lexicon, schedule, entries, config.book)
         job = cls(*game, settings.check, settings.memory_mb)
         return job.with_luck() if settings.luck else job
@@ -84,14 +89,6 @@ class Job:
         if self.grading is None or not self.luck:
             return None
         return analysis.Grader(self.rules, self.lexicon, self.luck, self.book, self.grading)
-
-    def memory_limit_mb(self) -> int:
-        workers = self.workers or core_count()
-        if limit := container_memory():  # where no other program gives way, and nothing swaps
-            room, least = (limit >> 20) - _OWN_MB, 400
-        else:
-            room, least = psutil.virtual_memory().total >> 20, 1000
-        return self.memory_mb or max(least, int(room * _MEMORY_SHARE / workers))
 
     def wants_own_cores(self) -> bool:
         """Whether hosts hand over to each other on a machine that the workers fill.
@@ -123,15 +120,16 @@ class Job:
 
     def packed(self) -> Job:
         """This job with the bots' files inside it."""
-        files = {f.copy_in(Path()): (f, e) for e in self.entries.values() for f in e.recipe.files}
-        copies = {place: file.find(e.kept_in).read_bytes() for place, (file, e) in files.items()}
-        return replace(self, copies=copies, workers=None)
+        entries = {name: _with_listed_outputs(entry) for name, entry in self.entries.items()}
+        files = {f: e.kept_in for e in entries.values() for f in e.files if f.is_input}
+        copies = {file.copy_in(Path()): file.find(run).read_bytes() for file, run in files.items()}
+        return replace(self, entries=entries, copies=copies, workers=None)
 
     def unpacked(self, folder: Path) -> Job:
         for place, content in (self.copies or {}).items():
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             (folder / place).write_bytes(content)
-        entries = {n: replace(e, kept_in=folder, at_home=False) for n, e in self.entries.items()}
+        entries = {n: replace(e, kept_in=folder, alone=True) for n, e in self.entries.items()}
         return replace(self, entries=entries, copies=None)
 
 
@@ -155,15 +153,46 @@ class Reply:
     output: list[tuple[str, str]] = field(default_factory=list)  # a tag, and what was said
     restarts: list[tuple[str, str]] = field(default_factory=list)  # a game, and why
     checked: int = 0
-    imports: list[tuple[str, Path]] = field(default_factory=list)  # that a bot's recipe lacks
+    accesses: list[Access] = field(default_factory=list)  # of files, by the bots
     error: str = ""  # why the run cannot go on
     interrupted: bool = False  # from a debugger
     job: str = ""  # its id, since a reply may cross the next job on its way
+
+    def sound(self) -> Reply:
+        """This reply, unless it says that the job cannot go on."""
+        if self.error:
+            raise RunError(self.error)
+        if self.interrupted:
+            raise KeyboardInterrupt
+        return self
+
+
+def memory_limit_mb(given: int | None, workers: int | None) -> int:
+    if limit := container_memory():  # where no other program gives way, and nothing swaps
+        room, least = (limit >> 20) - _OWN_MB, 400
+    else:
+        room, least = psutil.virtual_memory().total >> 20, 1000
+    return given or max(least, int(room * _MEMORY_SHARE / (workers or core_count())))
+
+
+def worker_environment(given: Mapping[str, str] = os.environ) -> dict[str, str]:
+    # One game to a core: a numerical library's own threads would only slow the other games.
+    threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+    # A fixed hash seed, so that a bot that iterates over a set repeats its games.
+    return {"PYTHONHASHSEED": "0", **threads, **given}
 
 
 def user_path() -> list[str]:
     """Where this process finds modules, so that `module:Class` works in others too."""
     return [os.path.abspath(place) for place in sys.path]
+
+
+def _with_listed_outputs(entry: Entry) -> Entry:
+    """What `files` lists goes to another machine even if the bot writes in it."""
+    listed = [Path(entry.folder, each).resolve() for each in entry.listed]
+    outputs = [Path(file.path) for file in entry.files if not file.is_input]
+    wanted = (path for path in outputs if path.is_file() and any(map(path.is_relative_to, listed)))
+    return entry.with_files(File.of(path, "listed", Path(entry.folder)) for path in wanted)
 
 
 def fits_one_process(entries: Iterable[Entry]) -> bool:

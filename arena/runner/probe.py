@@ -1,8 +1,9 @@
-"""Trying each bot once before a run, to report a broken one as bad input and to see its imports.
+"""Trying a bot before a run: whether it starts, which files it opens, and how it sits an exam.
 
-A user's code may print, exit, crash or hang, so each bot is tried in a process of its own.
+A user's code may print, exit, crash or hang, so each try is in a process of its own.
 """
 
+import atexit
 import logging
 import os
 import subprocess
@@ -10,33 +11,39 @@ import sys
 import tempfile
 import textwrap
 import time
-import traceback
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, chdir, contextmanager, redirect_stdout, suppress
+from bdb import BdbQuit
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any
 
-from arena.entrants import Entry, Program, Site
-from arena.plan import Config
-from arena.runner.job import START_UP_SECONDS, fits_one_process, user_path
-from arena.system import Fork, Helper, Janitor, contained, descendants, kill_all, link_pair
-from engine import Game, InputError, Lexicon, Rules
+import psutil
 
-_OWN_PACKAGES = [str(Path(__file__).parents[2] / name) for name in ("arena", "bots", "engine")]
+from arena.entrants import NAME_VARIABLE, Access, Journal, Kind, Program, Site, watching
+from arena.runner.exam import Answer, Candidate, Exam
+from arena.runner.job import START_UP_SECONDS, user_path, worker_environment
+from arena.runner.remarks import one_line
+from arena.system import Fork, Helper, Janitor, descendants, kill_all, link_pair, resident_bytes
+from engine import Game, InputError, View
+
+MOVE_SECONDS = 12  # the most that an exam waits for one answer
 _PATIENCE_SECONDS = 8
 _STDERR_BYTES = 600
-_ONLY_KEPT = " A run keeps only a bot's code and what its `files` lists."
 
 _log = logging.getLogger("arena")
 
-_Game = tuple[Rules, Lexicon, int]  # and its seats
 
-
-class _Outcome(NamedTuple):
-    problem: str = ""
-    imports: Sequence[Path] = ()
+@dataclass
+class Outcome:
+    problem: str = ""  # why the bot did not start
+    passes: dict[int, list[Answer]] = field(default_factory=dict)
+    accesses: list[Access] = field(default_factory=list)
+    saw_clock: bool = False
+    crashed: bool = False  # after its last answer
 
 
 class Prober:
@@ -45,127 +52,163 @@ class Prober:
     def __init__(self) -> None:
         self._helper: Helper | None = None
 
-    def try_bots(self, config: Config, debug: bool) -> Config:
-        """The config with all that its bots import. The first that fails raises `InputError`."""
-        here = debug and fits_one_process(config.entries)
-        game, imports = (config.rules, config.lexicon, config.settings.players), {}
-        with tempfile.TemporaryDirectory() as scratch:
-            for entry in config.entries:
-                site = Site.of(entry, lambda: Path(scratch).resolve())
-                try:
-                    known = site.vocabulary(config.lexicon)
-                except InputError as error:
-                    raise config.bot_error(entry.name, str(error), "vocabulary") from None
-                for warning in known.warnings if known else ():
-                    _log.warning("%s: %s", entry.recipe.vocabulary, warning)
-                if here or entry.built_in:
-                    with surroundings([site]):
-                        problem, imports[entry.name] = _try(site, game)
-                else:
-                    problem, imports[entry.name] = self._try_apart(entry, game)
-                if problem:
-                    self.close()
-                    raise config.bot_error(entry.name, problem)
-        return config.with_bots(lambda entry: entry.importing(imports[entry.name]))
-
-    def _try_apart(self, entry: Entry, game: _Game) -> _Outcome:
-        environment = os.environ | {"PYTHONBREAKPOINT": "0"}
-        helper = self._helper = self._helper or Helper(__name__, environment, subprocess.PIPE)
+    def examine(self, exam: Exam, debug: bool) -> Outcome:
+        if debug:  # the games are to be played in this process, so a fork of it is most like them
+            with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
+                return _examine(exam, lambda: Path(scratch).resolve(), debug=True)
+        self._helper = self._helper or Helper(__name__, worker_environment(), subprocess.DEVNULL)
+        link, has_started = self._helper.link, False
         try:
-            helper.link.send((user_path(), entry, game))
-            helper.link.recv()  # the engine has loaded, so the time from here on is the bot's
-            return _await_outcome(entry, helper)
-        except BaseException:
+            link.send((user_path(), exam))
+            link.recv()  # the engine has loaded, so the time from here on is the bot's
+            if not link.poll(_PATIENCE_SECONDS):
+                hint = " It must answer hello with ready, and flush stdout." * bool(
+                    exam.entry.command
+                )
+                _log.warning('Waiting for bot "%s" to start.%s', exam.entry.name, hint)
+            while not isinstance(outcome := link.recv(), Outcome):
+                has_started = True
+            return outcome
+        except BaseException as error:
             self.close()
-            raise
+            if not isinstance(error, EOFError | OSError):
+                raise
+            return Outcome("" if has_started else "it ended the process that was starting it.")
 
     def close(self) -> None:
         if self._helper:
-            with self._helper.process:
-                self._helper.close()
+            self._helper.close()
         self._helper = None
-
-
-@contextmanager
-def surroundings(sites: Iterable[Site]) -> Iterator[None]:
-    """For a user's bot in the calling process. Standard output is kept for results."""
-    with ExitStack() as stack:
-        stack.enter_context(redirect_stdout(sys.stderr))
-        for site in sites:
-            if site.entry.is_python:
-                stack.enter_context(chdir(site.folder))
-                stack.enter_context(site.imports)
-        yield
-
-
-def _await_outcome(entry: Entry, helper: Helper) -> _Outcome:
-    assert helper.process.stderr
-    errors, said, started, hinted = helper.process.stderr.fileno(), b"", time.monotonic(), False
-    os.set_blocking(errors, False)
-    outcome, is_program = None, bool(entry.recipe.command)
-    while outcome is None:
-        ready, waited = wait([helper.link, errors], 1), time.monotonic() - started
-        with suppress(BlockingIOError):
-            said = (said + os.read(errors, 1 << 20))[-_STDERR_BYTES:]
-        if helper.link in ready:
-            try:
-                outcome = _Outcome(*helper.link.recv())
-            except (EOFError, OSError):
-                outcome = _Outcome("it ended the process that was starting it.")
-        elif entry.move_time and waited > START_UP_SECONDS:
-            outcome = _Outcome(f"did not start in {START_UP_SECONDS} s.")
-        elif waited > _PATIENCE_SECONDS and not hinted:
-            hint = " It must answer hello with ready, and flush stdout." if is_program else ""
-            _log.warning('Waiting for bot "%s" to start.%s', entry.name, hint)
-            hinted = True
-    if outcome.problem and is_program and said.strip():
-        tail = textwrap.indent(said.decode(errors="replace").strip(), "  ")
-        return _Outcome(f"{outcome.problem} Its stderr ends:\n{tail}")
-    return outcome
 
 
 def serve(link: Connection, janitor: Janitor) -> None:
     while True:
-        path, entry, game = link.recv()
-        Game(*game)
+        path, exam = link.recv()
+        Game(exam.rules, exam.lexicon, exam.players)
         sys.path += [place for place in path if place not in sys.path]
         link.send(None)
-        ours, theirs = link_pair()
-        child = Fork(partial(_try_and_tell, Site.of(entry, lambda: janitor.scratch), game, theirs))
-        janitor.watch([child.pid])
-        while not (ready := wait([ours, link], 0.05)) and not child.exited():
-            pass
-        if link in ready:  # the owner has given up
-            return
-        how = child.end()
-        link.send(ours.recv() if ours.poll() else (f"its process {how} while it was starting.",))
+        link.send(_examine(exam, lambda: janitor.scratch, link, janitor))
         kill_all([each for each in descendants(os.getpid()) if each.pid != janitor.pid])
 
 
-def _try_and_tell(site: Site, game: _Game, link: Connection) -> None:
-    with surroundings([site]):
-        link.send(_try(site, game))
-        os._exit(0)  # the bot has played nothing, so its exit handlers have nothing to do
+def _examine(
+    exam: Exam,
+    scratch: Callable[[], Path],
+    owner: Connection | None = None,
+    janitor: Janitor | None = None,
+    debug: bool = False,
+) -> Outcome:
+    outcome, (ours, theirs) = Outcome(), link_pair()
+    with ours, theirs, closing(Journal()) as journal, tempfile.TemporaryFile("a+b") as said:
+        try:
+            site = Site(exam.entry, scratch, journal)
+        except InputError as error:
+            return Outcome(str(error))
+        child = Fork(partial(_sit, exam, site, theirs, said, debug))
+        try:
+            if janitor:
+                janitor.watch([child.pid])
+            patience = START_UP_SECONDS if exam.entry.move_time and not debug else inf
+            if (problem := _next(ours, child, owner, patience)) is None:
+                slow = f"did not start in {START_UP_SECONDS} s."
+                problem = (
+                    f"its process {child.end()} while it was starting." if child.exited() else slow
+                )
+            elif not problem:
+                if owner:
+                    owner.send(None)
+                is_whole = _take_answers(exam, outcome, partial(_next, ours, child, owner))
+                outcome.crashed = not is_whole and child.exited()
+        finally:
+            child.end()
+        said.seek(max(0, said.seek(0, os.SEEK_END) - _STDERR_BYTES))
+        if (
+            problem
+            and exam.entry.command
+            and (tail := said.read().decode(errors="replace").strip())
+        ):
+            problem += f" Its stderr ends:\n{textwrap.indent(tail, '  ')}"
+        outcome.problem, outcome.accesses = problem, journal.news()
+    return outcome
 
 
-def _try(site: Site, game: _Game) -> _Outcome:
-    try:
-        bot = contained(site.build)(*game)
-    except InputError as error:
-        return _Outcome(str(error))
-    except (Exception, SystemExit) as error:
-        if site.entry.recipe.command:
-            return _Outcome(f"{error} before it was ready.")
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if not f.filename.startswith((*_OWN_PACKAGES, "<"))]
-        where = f" (at {theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
-        hint = (
-            _ONLY_KEPT
-            if isinstance(error, FileNotFoundError) and site.entry.recipe.borrowed
-            else ""
-        )
-        return _Outcome(f"failed to start: {type(error).__name__}: {error}{where}{hint}")
-    if isinstance(bot, Program):
-        bot.close()
-        return _Outcome()
-    return _Outcome("", [] if site.entry.built_in else site.new_imports())
+def _take_answers(exam: Exam, outcome: Outcome, receive: Callable[..., Any]) -> bool:
+    """Say whether it came to the end."""
+    patience, is_whole = min(2 * (exam.entry.move_time or inf) + 1, MOVE_SECONDS), False
+    while message := receive(patience, exam.memory_mb):
+        if message == "clock":
+            outcome.saw_clock = True
+        elif message == "done":
+            patience, is_whole = 1, True  # for its exit handlers
+        else:
+            outcome.passes.setdefault(message[0], []).append(message[1])
+    return is_whole
+
+
+def _next(
+    link: Connection, child: Fork, owner: Connection | None, seconds: float, memory_mb: float = inf
+) -> Any:
+    """The child's next message, or None if it ends, hangs or grows too large first."""
+    deadline = time.monotonic() + seconds
+    while not (ready := wait([link, *filter(None, [owner])], 0.01)):
+        if child.exited() or time.monotonic() > deadline:
+            return link.recv() if link.poll() else None
+        if resident_bytes(psutil.Process(child.pid)) > memory_mb * 2**20:
+            return None
+    if owner in ready:  # it has given up
+        raise EOFError
+    return link.recv()
+
+
+def _sit(exam: Exam, site: Site, link: Connection, said: IO[bytes], debug: bool) -> None:
+    _take_over_process(site, link, said)
+    with site.entered():
+        try:
+            candidate = Candidate(exam, site)
+        except (Exception, SystemExit) as error:
+            link.send("" if debug and isinstance(error, BdbQuit) else _failure(error, site))
+            os._exit(0)
+        link.send("")
+        for answer in candidate.answers():
+            link.send(answer)
+        link.send("done")
+        for bot, _ in candidate.bots:
+            if isinstance(bot, Program):
+                bot.close()
+        with watching(partial(_refuse_writes, site)):
+            atexit._run_exitfuncs()  # noqa: SLF001
+        link.send(None)
+        os._exit(0)
+
+
+def _take_over_process(site: Site, link: Connection, said: IO[bytes]) -> None:
+    os.environ[NAME_VARIABLE] = site.entry.name
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    for descriptor in (1, 2):
+        os.dup2(said.fileno(), descriptor)
+    sys.stdin, sys.stdout, sys.stderr = (open(n, m, closefd=False) for n, m in enumerate("rww"))  # noqa: SIM115
+    logging.basicConfig(level=logging.INFO, force=True)
+    sys.breakpointhook = lambda *_, **__: None
+    time_left = View.time_left
+
+    def tell(view: View) -> Any:
+        View.time_left = time_left  # type: ignore[method-assign]
+        link.send("clock")
+        return view.time_left
+
+    View.time_left = property(tell)  # type: ignore[assignment, method-assign]
+
+
+def _refuse_writes(site: Site, kind: Kind, path: str) -> None:
+    """A bot that has played no game has nothing to save, but its handlers show where it would."""
+    if kind != "read":
+        site.note("append", path)
+        raise PermissionError(path)
+
+
+def _failure(error: BaseException, site: Site) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if site.entry.command:
+        return f"{error} before it was ready."
+    return f"failed to start: {one_line(error)}"

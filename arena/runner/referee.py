@@ -148,7 +148,7 @@ class Referee:
             if not self._seats:
                 self._seats = [self._seat(n) if here else None for n, here in enumerate(mine)]
                 if self._has_python:
-                    _seed_globals("global", self.job.schedule.seed, self._deal)
+                    seed_for_game(self.job.schedule.seed, self._deal)
             if (seat := self._seats[number]) and seat.game_start:
                 self._call(IN_HOOK, number, seat.game_start, seat.view(game, number))
             cells[GREETED] += 1
@@ -177,7 +177,7 @@ class Referee:
             entry = job.entries[name]
             wrap = (lambda function: function) if entry.built_in else self._contained
             self._has_python |= entry.is_python  # no other bot uses the global generators
-            _seed_globals("start", job.schedule.seed)
+            seed_for_start(job.schedule.seed)
             bot = self._call(
                 STARTING,
                 seat,
@@ -298,6 +298,14 @@ def record_game(
     return Record(
         ticket, game_id, deal, names, log, rows, sheet.remarks(), result, forfeit, game.first_tiles
     )
+
+
+def seed_for_start(seed: int) -> None:
+    _seed_globals("start", seed)
+
+
+def seed_for_game(seed: int, deal: int) -> None:
+    _seed_globals("global", seed, deal)
 
 
 def _seed_globals(*parts: object) -> None:

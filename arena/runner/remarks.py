@@ -2,25 +2,33 @@
 
 import json
 import traceback
-from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 import numpy as np
 
-from arena.entrants import ProcessLost
+from arena.entrants import OUR_CODE, ProcessLost, is_library
+from engine import InputError
 
 MAX_NOTES = 16_000  # characters of JSON for one move
 _MAX_REASON = 4000
-_OURS = str(Path(__file__).parents[1])
 
 
 def bots_part(error: BaseException) -> TracebackType | None:
     """The traceback from where it leaves Arena's own code."""
     trace = error.__traceback__
-    while trace and trace.tb_next and trace.tb_frame.f_code.co_filename.startswith(f"{_OURS}/"):
+    while trace and trace.tb_next and trace.tb_frame.f_code.co_filename.startswith(OUR_CODE[0]):
         trace = trace.tb_next
     return trace
+
+
+def one_line(error: BaseException) -> str:
+    """The error, and the last line of a bot's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not (is_library(f.filename) or f.filename.startswith("<"))]
+    where = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
+    kind = "" if type(error) is InputError else f"{type(error).__name__}: "
+    return f"{kind}{error}{where}"
 
 
 def forfeit_reason(error: BaseException) -> str:

@@ -74,7 +74,6 @@ class Runner:
                     order = None
                 if self._tickets and crew.baton.holder == RUNNER:
                     self._collect()
-                    self._undo_edits()
                     if self._tickets:
                         crew.start(self._tickets)
                     continue
@@ -101,9 +100,9 @@ class Runner:
         return not self._tickets or waited >= (order.soonest if has_news else order.latest)
 
     def _reply(self, encode: bool) -> Reply:
-        self._undo_edits()
         reply, lines = self._news, self._crew.lines
         reply.tickets = as_ranges(record.ticket for record in self._records)
+        reply.accesses = self._crew.journal.news()
         reply.checked = self._crew.sheet.new_checks(self._job.check)
         if self._records:
             reply.games, reply.moves = build_tables(
@@ -124,21 +123,11 @@ class Runner:
         self._records, self._news = [], Reply(job=self._job.id)
         return reply
 
-    def _undo_edits(self) -> None:
-        """A game may have seen an edit to its bots' files, so it is played again."""
-        if edited := self._crew.move_edited():
-            self._crew.end_all()
-            spoilt = [record.ticket for record in self._records if edited.intersection(record.bots)]
-            self._records = [record for record in self._records if edited.isdisjoint(record.bots)]
-            self._tickets = dict.fromkeys(spoilt) | self._tickets
-            self._deaths.clear()
-
     def _collect(self) -> None:
         for host in list(self._crew.hosts.values()):
             for report in host.reports():
                 if report.error:
                     raise RunError(report.error)
-                self._news.imports += [(host.owner or "", path) for path in report.imports]
                 self._news.interrupted |= report.interrupted
                 for record in report.records:
                     self._keep(record)

@@ -99,6 +99,16 @@ class Sprt:
         return judge(pentanomial(self._counts)).elo
 
     @property
+    def is_weaker(self) -> bool:
+        """Whether the first bot is shown to be the weaker, by the verdict or by the interval."""
+        if self.verdict == "H1" or not self.pairs:
+            return False
+        high = self.elo.high
+        return (self.verdict == "H0" and self.elo1 <= 0 and not self.never_differed) or (
+            high is not None and high < 0
+        )
+
+    @property
     def is_adjusted(self) -> bool:
         return bool(self._totals[0])
 

@@ -12,4 +12,11 @@ with capture_imports(LazyImporter()):
     from arena.store.schema import ANALYST, GAMES, GRADES, LUCK, MOVES
     from arena.store.shards import DamagedShard, Shard, check_shard, shard_names, write_luck
     from arena.store.tuning import Step, Tuning, read_tuning
-    from arena.store.writer import Writer, check_usable, lock_run, new_folder, reject_games
+    from arena.store.writer import (
+        Writer,
+        check_usable,
+        folder_name,
+        lock_run,
+        new_folder,
+        reject_games,
+    )

@@ -39,10 +39,13 @@ _HELD_GAMES = 20_000
 _LOCK = ".lock"
 
 
+def folder_name(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", name).strip(".")[:60] or "run"
+
+
 def new_folder(name: str) -> Path:
     """Make a folder under `runs` that no other run has."""
-    safe = re.sub(r"[^\w.-]+", "_", name).strip(".")[:60]
-    stem = f"{safe or 'run'}-{datetime.now():%Y%m%d-%H%M%S}"
+    stem = f"{folder_name(name)}-{datetime.now():%Y%m%d-%H%M%S}"
     Path("runs").mkdir(exist_ok=True)
     for attempt in count(1):
         path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
@@ -109,7 +112,7 @@ class Writer:
             with atomic_write(self.path / POSITIONS) as file:
                 file.write(config.book.text.encode())
         for bot in config.entries:
-            bot.recipe.keep(self.path, bot.kept_in)
+            bot.keep(self.path)
 
     def describe(self, manifest: Manifest) -> None:
         write_json(self.path / MANIFEST, manifest.to_dict())

@@ -3,16 +3,16 @@
 import os
 import random
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 import numpy as np
 
-from arena.entrants import instantiate, locate
+from arena.entrants import Entry, Site
 from arena.errors import RunError
 from arena.output import Choice
+from arena.runner import one_line
 from engine import IllegalMove, InputError, Position, deal_to_others, notes_of
 
 _STDOUT, _STDERR = 1, 2
@@ -21,38 +21,29 @@ _STDOUT, _STDERR = 1, 2
 class Adviser:
     """One instance of a bot, which takes each position as the start of a new game."""
 
-    def __init__(self, use: str) -> None:
-        self.use = use
-        self.origin = locate(use, Path.cwd())
-        self._imports = self.origin.imports(Path.cwd())
-        with _prints_to_stderr(), self._imports:
+    def __init__(self, use: str, position: Position) -> None:
+        self.use, self._site = use, Site(Entry.of(use, Path.cwd(), use))
+        with _prints_to_stderr(), self._site.entered():
             try:
-                self.bot = instantiate(self.origin.load(self._imports), {})
+                self.bot = self._site.build(position.rules, position.lexicon, position.players)
             except (Exception, SystemExit) as error:
-                raise InputError(f"{use} cannot be loaded: {self._cause(error)}") from None
+                raise InputError(f"{use} cannot be loaded: {one_line(error)}") from None
 
     def ask(self, position: Position) -> Choice:
         view = deal_to_others(position).view()
         random.seed(0)
         np.random.seed(0)
-        with _prints_to_stderr(), self._imports:
+        with _prints_to_stderr(), self._site.entered():
             try:
                 if hasattr(self.bot, "game_start"):
                     self.bot.game_start(view)
                 answer = self.bot.choose(view)
             except (Exception, SystemExit) as error:
-                raise RunError(f"{self.use} failed: {self._cause(error)}") from None
+                raise RunError(f"{self.use} failed: {one_line(error)}") from None
         try:
             return Choice(self.use, position.parse(answer), notes_of(view) or {})
         except IllegalMove as error:
             raise RunError(f"{self.use} chose no legal move: {error}") from None
-
-    def _cause(self, error: BaseException) -> str:
-        """The error, and the last line of the bot's own code that it passed through."""
-        text = str(error) if type(error) is InputError else f"{type(error).__name__}: {error}"
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename) in self.origin.sources]
-        return f"{text} ({own[-1].filename}:{own[-1].lineno})" if own else text
 
 
 @contextmanager

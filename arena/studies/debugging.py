@@ -4,34 +4,37 @@ import faulthandler
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena.backends import Backend, Workers
 from arena.entrants import Entry
 from arena.errors import RunError
 from arena.output import Story, game_lines
-from arena.plan import Place, entry_now, is_same_bot
-from arena.runner import Debugging, Job, Order
+from arena.plan import Place, TicketQueue, as_it_is, difference, is_unrecorded, knowing
+from arena.runner import Debugging, Job
 from arena.store import Row, StoredRun
 from arena.system import printable
-from arena.tournament import in_project
+from arena.tournament import Handout, in_project
 from engine import InputError
 
 
 def play_again(run: StoredRun, stored: Story, pause_at: int | None) -> list[str]:
     """The new game and how it compares with the stored one. A bot's failure is a `RunError`."""
     row, manifest = stored.row, run.manifest
+
+    def changed(bots: dict[str, Entry]) -> list[str]:
+        pairs = ((manifest.entries[name], bot) for name, bot in bots.items())
+        return [bot.name for was, bot in pairs if difference(was, knowing(was, bot))]
+
     # This game's bots alone, since the others' files may be gone.
     bots = in_project(
         run,
         lambda folder: {name: _as_it_is(run, name, folder) for name in row["bots"]},
-        lambda bots: sum(is_same_bot(manifest, bot) for bot in bots.values()),
+        lambda bots: -len(changed(bots)),
     )
-    for name, bot in bots.items():
-        if not is_same_bot(manifest, bot):
-            print(
-                f'Bot "{name}" has changed since the run, and plays as it is now.', file=sys.stderr
-            )
+    for name in changed(bots):
+        print(f'Bot "{name}" has changed since the run, and plays as it is now.', file=sys.stderr)
     if not faulthandler.is_enabled():
         faulthandler.enable(sys.__stderr__ or sys.stderr)
     job = Job(
@@ -55,25 +58,20 @@ def play_again(run: StoredRun, stored: Story, pause_at: int | None) -> list[str]
 
 def _as_it_is(run: StoredRun, name: str, folder: Path) -> Entry:
     """From the user's files, or the run's copy of a bot that has none or came from a run."""
-    recipe = run.manifest.recipes.get(name)
-    with suppress(InputError) if recipe else nullcontext():
-        if not (recipe and recipe.borrowed):
-            return entry_now(run.manifest, name, folder)
-    return run.manifest.kept_entry(name, run.folder)
+    entry = run.manifest.entries[name]
+    with nullcontext() if is_unrecorded(entry) else suppress(InputError):
+        if not entry.borrowed:
+            return as_it_is(entry, folder)
+    return replace(entry, kept_in=run.folder).inspected()
 
 
 def _play(backend: Backend, ticket: int) -> tuple[Row, list[Row]]:
-    tickets = [range(ticket, ticket + 1)]
-    while True:
-        for worker, reply, why_lost, _ in backend.wait(0.1):
-            if reply is None or reply.error:
-                raise RunError(reply.error if reply else f"the game's process {why_lost}.")
-            if reply.interrupted:
-                raise KeyboardInterrupt
-            if reply.tickets:
-                return reply.games.to_pylist()[0], reply.moves.to_pylist()
-            backend.send(worker, Order(tickets))
-            tickets = []
+    def fail(why: str) -> None:
+        raise RunError(why)
+
+    queue = TicketQueue(iter([range(ticket, ticket + 1)]), 1)
+    reply = next(r for rs in Handout(backend, [queue], fail) for r in rs if r.sound().tickets)
+    return reply.games.to_pylist()[0], reply.moves.to_pylist()
 
 
 def _comparison(stored: Story, again: Story) -> Iterator[str]:

@@ -52,21 +52,22 @@ def go_on_tuning(config: Config, tuning: Tuning, out: Path | None) -> Results:
             config = checked(config, workers, out)
             for end in (0, 1):  # a bound that the bot refuses is better found now
                 ends = {key: span.value(end) for key, span in tuning.ranges.items()}
-                workers.prober.try_bots(_with_params(config, tuning.bot, ends), debug=False)
+                checked(_with_params(config, tuning.bot, ends), workers)
             is_new = not (out and out.exists())
             out = make_folder(out) if out else new_folder(config.settings.name)
             with lock_run(out), explaining_failure(out, config, is_new):
-                _search(config, tuning, out, workers)
+                config = _search(config, tuning, out, workers)
         assert tuning.params
         return play_run(
             _with_params(config, tuning.bot, tuning.params), out, Manner(workers=workers)
         )
 
 
-def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> None:
+def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> Config:
+    """Returns the config with its bots as the run keeps them."""
     with catching_signals(debug=False) as signals:
         tuning.save(run)  # first, or a kill could leave what looks like a plain run
-        prepare(config, run, resuming=False)
+        prepare(config, run, resuming=bool(tuning.steps))
         log = RunLog(run)
         log.event(
             f"Tuning {tuning.bot} for {tuning.games - tuning.played:,} games into {run}", True
@@ -80,6 +81,7 @@ def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> None
             tuning.save(run)
     if signals:
         raise Interrupted(None, signals[0], resume_command(run, config))
+    return kept
 
 
 def _plan(config: Config, target: float | None) -> Tuning:
@@ -129,7 +131,8 @@ def _as_stored(config: Config, wanted: Tuning, run: Path) -> Tuning:
     else:
         values = {key: manifest.config.bot(stored.bot).params[key] for key in stored.bounds}
         config = _with_params(config, stored.bot, values)
-        problem = conflict(manifest, config.with_bots(lambda bot: knowing(manifest, bot)))
+        known = config.with_bots(lambda bot: knowing(manifest.entries.get(bot.name, bot), bot))
+        problem = conflict(manifest, known)
     if problem:
         advice = f"`{command_line('resume', run)}` goes on as it was, or choose a new folder."
         raise InputError(f"cannot go on tuning in {run}: {problem}. {advice}")

@@ -1,4 +1,4 @@
-"""A bot to make your own. `arena run arena.yaml` rates it against the built-in ones."""
+"""A bot to make your own. After each change, `arena test` says whether it is stronger."""
 
 from arena import Bot, Leaves, Move, View
 

@@ -8,6 +8,7 @@ with capture_imports(LazyImporter()):
     from arena.tournament.checking import checked
     from arena.tournament.errands import Parcel, parcels_of, run_errands
     from arena.tournament.growth import in_project, stored_config
+    from arena.tournament.handout import Handout
     from arena.tournament.playing import Manner, play_held, play_run, prepare
     from arena.tournament.pool import Pool
     from arena.tournament.public import Run, open_run, rate, results_of, resume, run
@@ -18,3 +19,4 @@ with capture_imports(LazyImporter()):
         explaining_failure,
         resume_command,
     )
+    from arena.tournament.vetting import Vetting

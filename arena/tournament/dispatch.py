@@ -87,6 +87,12 @@ class Dispatcher:
             target = max(1, min(fitting, worker.target * _GROWTH, _MOST_QUEUED))
             worker.target, self._targets = target, self._targets + target - worker.target
 
+    def take_back(self) -> None:
+        """All the tickets that are in play. The workers must announce themselves again."""
+        for worker in self._workers.values():
+            worker.queues[0].put_back(worker.tickets)
+        self._workers, self._unasked, self.in_play, self._targets = {}, {}, 0, 0
+
     def _lose(self, worker: _Worker | None, why: str) -> None:
         tickets = worker.tickets if worker else []
         if worker:

@@ -1,7 +1,7 @@
 """Fitting a config to a run that exists, to grow it or to resume it."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,12 +10,12 @@ from arena.plan import (
     MANIFEST,
     Config,
     Manifest,
+    as_it_is,
     changed_bots,
     conflict,
-    entry_now,
     grown,
     is_run,
-    is_same_bot,
+    is_unrecorded,
     resolve_config,
 )
 from arena.store import StoredRun
@@ -31,40 +31,39 @@ def merge(config: Config, path: Path, resuming: bool) -> tuple[Manifest, set[str
     if not is_run(path):
         return new, set()
     run = StoredRun(path)
-    old, changed = run.manifest, set(changed_bots(run.manifest, config))
-    # A bot that is now known to import more can still take its full fingerprint into its ids.
-    differing = {n for n, was in old.fingerprints.items() if new.fingerprints.get(n) != was}
-    replaced = differing - changed if resuming else differing | changed
-    replaced = replaced and replaced - run.proven_bots()
-    if problem := conflict(old, config, replaced):
+    changed = set() if resuming else set(changed_bots(run.manifest, config))
+    replaced = changed and changed - run.proven_bots()
+    check_fits(run, config, replaced)
+    return grown(run.manifest, new, replaced), replaced
+
+
+def check_fits(run: StoredRun, config: Config, replaced: Collection[str]) -> None:
+    if problem := conflict(run.manifest, config, replaced):
         raise InputError(
-            f"cannot add to {path}: {problem}. Put that back as it was, or start a new run."
+            f"cannot add to {run.path}: {problem}. Put that back as it was, or start a new run."
         )
-    return grown(old, new, replaced), replaced
 
 
 def stored_config(run: StoredRun, options: Mapping[str, Any] | None = None) -> Config:
-    """A run's config. A bot whose files have changed is the run's copy of it."""
+    """A run's config. Its bots are as the run keeps them."""
     manifest, settings = run.manifest, run.manifest.config
     if settings.address:  # that cluster may be gone, and its size says nothing about here
         settings = settings.model_copy(update={"address": None, "workers": None})
     document = Document(str(run.path / MANIFEST), settings.to_dict())
 
-    def bot(name: str, folder: Path) -> Entry:
-        if name not in manifest.recipes:
-            return entry_now(manifest, name, folder)
-        kept = manifest.kept_entry(name, run.folder)
-        with suppress(InputError):
-            if kept.at_home and is_same_bot(manifest, now := entry_now(manifest, name, folder)):
-                return now
-        return kept
+    def bot(entry: Entry, folder: Path) -> Entry:
+        if is_unrecorded(entry) and (entry.listed or not entry.built_in):
+            return as_it_is(entry, folder)
+        entry = replace(entry, kept_in=run.folder, kept_as=entry.name)
+        return entry if entry.borrowed or folder == run.folder else entry.moved_to(folder)
 
     def load(folder: Path) -> Config:
-        bots = [bot(each.name, folder) for each in settings.bots]
+        bots = [bot(manifest.entries[each.name], folder) for each in settings.bots]
         return resolve_config(document, folder, options, "run", run, bots)
 
     def merit(config: Config) -> tuple[bool, int]:
-        return not conflict(manifest, config), sum(not bot.kept_in for bot in config.entries)
+        edited = sum(len(bot.inspected().edited) for bot in config.entries)
+        return not conflict(manifest, config), -edited
 
     return in_project(run, load, merit)
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.backends import Workers
+from arena.entrants import Entry
 from arena.errors import RunError
 from arena.output import elo_so_far, progress_bar, save_results
 from arena.plan import Config, Manifest, Place, ids_as_numbers
@@ -24,14 +25,13 @@ from arena.tournament.checking import checked
 from arena.tournament.dispatch import queues_for
 from arena.tournament.driver import Driver
 from arena.tournament.growth import merge
+from arena.tournament.minding import Minder, kept_unasked
 from arena.tournament.run_log import RunLog
 from arena.tournament.stopping import Interrupted, explaining_failure, resume_command
 from engine import InputError
 from engine.files import make_folder
 
 Progress = Callable[[int], None]
-
-_RECIPE_CHANGES = 10  # a bot that writes its own modules could bring new ones for ever
 
 
 class Manner(NamedTuple):
@@ -52,7 +52,7 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
     given = Path(out).expanduser() if out is not None else None
     if given and (tuning := read_tuning(given)) and tuning.params is None:
         raise InputError(f"{given} is being tuned. `{command_line('resume', given)}` goes on.")
-    config = checked(config, manner.workers, given, manner.debug, manner.resuming)
+    config = checked(config, manner.workers, given, manner.debug)
     is_new = not (given and given.exists())
     path = make_folder(given) if given else new_folder(config.settings.name)
     with (
@@ -60,10 +60,7 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
         catching_signals(manner.debug) as signals,
         explaining_failure(path, config, is_new),
     ):
-        for attempt in range(_RECIPE_CHANGES, -1, -1):
-            if not (learnt := _play_missing(config, path, manner, signals, attempt > 0)):
-                break
-            config = learnt
+        _play_missing(config, path, manner, signals)
         results = Results.of([StoredRun(path)])
         save_results(results, with_report=not signals and not manner.progress)
     if signals:
@@ -76,8 +73,9 @@ def play_held(
 ) -> HeldRun:
     """Play a checked config into memory. A signal cuts it short."""
     run = HeldRun(config)
-    driver = Driver(run, log, run.manifest.fingerprints, sequence_of(run))
     job = Job.of(config, run.manifest.schedule())
+    minder = _minder(job, workers, log, run.manifest, None)
+    driver = Driver(run, log, job.entries, sequence_of(run), minder)
     with workers.doing(job) as backend:
         driver.play(backend, queues_for(job, ids_as_numbers([])), progress, lambda: bool(signals))
     run.manifest.played = driver.played
@@ -96,10 +94,19 @@ def prepare(config: Config, path: Path, resuming: bool) -> tuple[Manifest, NDArr
     return manifest, stored
 
 
-def _play_missing(
-    config: Config, path: Path, manner: Manner, signals: list[int], may_learn: bool
-) -> Config | None:
-    """Play to the end, or until a bot imports a file that is new: then return the fuller config."""
+def _minder(
+    job: Job, workers: Workers, log: RunLog, manifest: Manifest, writer: Writer | None
+) -> Minder:
+    def keep(entry: Entry) -> None:
+        manifest.entries[entry.name] = replace(entry, since=manifest.entries[entry.name].since)
+        if writer:
+            entry.keep(writer.path)
+            writer.describe(manifest)
+
+    return Minder(job.entries, bool(workers.place.address), keep, log.say)
+
+
+def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]) -> None:
     assert manner.workers
     manifest, stored = prepare(config, path, manner.resuming)
     schedule, log, writer = manifest.schedule(), RunLog(path), Writer(path)
@@ -110,11 +117,10 @@ def _play_missing(
     sequence = sequence_of(so_far)
     missing = len(schedule) - len(stored)
     if signals or missing <= 0 or (sequence and sequence.decided):
-        return None
+        return
     amount = f"{'up to ' if sequence else ''}{missing:,}{' more' if len(stored) else ''}"
     log.event(f"Playing {amount} games into {path}", show=not manner.progress)
     unproven = set(manifest.fingerprints) - so_far.proven_bots()
-    driver = Driver(writer, log, unproven, sequence, may_learn)
     bar = (
         nullcontext(manner.progress)
         if manner.progress
@@ -126,6 +132,8 @@ def _play_missing(
         )
     )
     job = replace(Job.of(config, schedule), debugging=Debugging() if manner.debug else None)
+    minder = _minder(job, manner.workers, log, manifest, writer)
+    driver = Driver(writer, log, unproven, sequence, minder)
     with manner.workers.doing(job) as backend, bar as advance:
         try:
             driver.play(backend, queues_for(job, stored), advance, lambda: bool(signals))
@@ -139,11 +147,5 @@ def _play_missing(
     log.event(f"Stored {driver.played.games:,} games in {driver.played.seconds:.1f} s.")
     manifest.played += driver.played
     writer.describe(manifest)
-    if signals or not driver.imports:
-        return None
-    for name, paths in driver.imports.items():
-        log.event(
-            f'Bot "{name}" imports {paths[0]} as it plays. Its fingerprint now covers that.',
-            show=True,
-        )
-    return config.with_bots(lambda bot: bot.importing(driver.imports.get(bot.name, ())))
+    if kept := kept_unasked(manifest.entries.values()):
+        log.event(kept, show=not manner.progress)

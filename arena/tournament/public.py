@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,7 +14,7 @@ import pyarrow as pa
 
 from arena import output
 from arena.output import results_json
-from arena.plan import ConfigSource, load_config
+from arena.plan import MANIFEST, ConfigSource, load_config
 from arena.ratings import Results, digest, wants_luck
 from arena.store import StoredRun, open_runs
 from arena.tournament.growth import stored_config
@@ -51,7 +52,8 @@ class Run:
     def __init__(self, path: PathLike | StoredRun) -> None:
         self._stored = stored = path if isinstance(path, StoredRun) else StoredRun(path)
         self.path = stored.path if stored.has_folder else None
-        self.manifest = stored.manifest.to_dict()
+        stored_as = (stored.folder / MANIFEST).read_bytes() if self.path else None
+        self.manifest = json.loads(stored_as) if stored_as else stored.manifest.to_dict()
 
     @cached_property
     def games(self) -> pa.Table:

@@ -31,6 +31,9 @@ class RunLog:
             self._show("events", text)
         self._append("events", [("", text)])
 
+    def say(self, text: str) -> None:
+        self.event(text, show=True)
+
     def output(self, said: list[tuple[str, str]]) -> None:
         self._append("output from bots", said)
 

@@ -49,7 +49,7 @@ def test_a_late_answer_is_a_pass_unless_the_process_was_suspended(
         monkeypatch.setattr(module, "perf_counter_ns", lambda: now[0])
     config = load_config({"format": "self_play", "bots": ["sharp"], "move_time": 10})
     job = Job.of(config, config.manifest(Path()).schedule())
-    judge = Referee(job, {"sharp": Site.of(config.entries[0], None)})
+    judge = Referee(job, {"sharp": Site(config.entries[0])})
     games, moves = build_tables([judge.play(0)], 1, job.rules.alphabet)
     first = moves.to_pylist()[0]
     assert (first["move"] == "-", games["faults"].to_pylist()) == (late, [[late, 0]])

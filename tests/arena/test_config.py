@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from arena import InputError
-from arena.plan import load_config
-from arena.runner import Prober
+from arena.backends import Workers
+from arena.plan import Place, load_config
+from arena.tournament import checked
 from tests.support import ROOT, cli
 
 TWO = "bots: [sharp, better]\n"
@@ -131,7 +132,7 @@ def test_an_error_names_the_file_the_line_and_the_fix(load, text, line, words):
 @pytest.mark.parametrize(
     ("source", "params", "words"),
     [
-        ("import not_installed", "", "No module named 'not_installed' (at "),
+        ("import not_installed", "", "No module named 'not_installed' (/"),
         ("def (", "", "SyntaxError"),
         ("raise SystemExit(4)", "", "SystemExit: 4"),
         ("class Mien:\n  def choose(self, view): pass", "", 'Did you mean "Mien"?'),
@@ -145,7 +146,7 @@ def test_a_bot_that_cannot_be_made(load, tmp_path, source, params, words):
     (tmp_path / "bot.py").write_text(source)
     config = load(f"bots:\n- sharp\n- {{use: 'bot.py:Mine', params: {{{params}}}}}")
     with pytest.raises(InputError, match=r'^c\.yaml:3: bot "Mine": ') as error:
-        Prober().try_bots(config, debug=True)
+        checked(config, Workers(Place("local")), debug=True)
     assert words in str(error.value)
 
 
@@ -161,9 +162,9 @@ def test_a_bot_that_crashes_on_import_is_bad_input_and_leaves_no_folder(tmp_path
 def test_a_command_that_fails_to_start_is_quoted_and_its_script_is_fingerprinted(load, tmp_path):
     (tmp_path / "bot.py").write_text("import not_installed")
     config = load(f"bots:\n- sharp\n- command: [{sys.executable}, -u, bot.py]")
-    assert config.entries[1].files == ("bot.py",)
+    assert [file.path for file in config.entries[1].files] == [str(tmp_path / "bot.py")]
     with pytest.raises(InputError, match=r"(?s)status 1 before.*No module named 'not_installed'"):
-        Prober().try_bots(config, debug=False)
+        checked(config, Workers(Place("local")))
 
 
 def test_a_folder_of_files_leaves_out_runs(load, tmp_path):

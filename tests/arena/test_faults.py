@@ -26,8 +26,7 @@ DEALS = 3
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     shutil.copy(DATA / "misbehaving.py", folder)
-    racks = [arena.Game(seed=1, deal=deal).rack for deal in range(DEALS)]
-    trigger = next(tile for tile in racks[1] if tile not in racks[0] + racks[2])
+    trigger = arena.Game(seed=1, deal=1).rack
     ways = [*HARMLESS, "nothing", "corrects", *FORFEITS, *PASSES]
     bots = [
         {

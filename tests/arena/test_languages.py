@@ -45,7 +45,7 @@ def test_it_is_played_stored_and_read_back(run):
     assert any(re.search(r"[añёs]|\[[cl?]", move) for move in run.moves["move"].to_pylist())
     assert not verify_run(stored(run)).failed and len(list(run.positions())) == len(run.moves)
     assert "l·la" not in run.lexicon.path.read_text() and "[l·l]a" in run.lexicon.path.read_text()
-    assert run.manifest["format_version"] == 2
+    assert run.manifest["format_version"] == 3
 
 
 def test_replays_gcg_and_commands_write_its_tiles(run):

@@ -12,7 +12,7 @@ import pytest
 
 import arena
 from arena.output import progress
-from arena.runner import Job
+from arena.runner import memory_limit_mb
 from arena.system import claim_core, container_memory, core_count, resources
 from tests.arena.small_runs import play
 from tests.support import Background, cli, shards, until
@@ -66,7 +66,7 @@ def machine(tmp_path, monkeypatch):
         for name, content in {"cgroup": membership, **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(f"{content}\n")
-        return core_count(), container_memory(), Job(None, None, None, {}).memory_limit_mb()
+        return core_count(), container_memory(), memory_limit_mb(None, None)
 
     return machine
 

@@ -67,7 +67,7 @@ def test_every_row_agrees_with_playing_on_from_its_position(run):
             game.scores,
         )
     assert list(racks.values()) == [2] * 18, "each deal differs, and is played from both sides"
-    assert not verify_run(stored(run)).failed and run.manifest["format_version"] == 2
+    assert not verify_run(stored(run)).failed and run.manifest["format_version"] == 3
 
 
 def test_replays_and_the_report_begin_with_the_position(run):

@@ -60,8 +60,8 @@ def test_a_run_of_format_1_opens_whole():
 
 
 def test_a_newer_format_is_refused(path):
-    (path / "manifest.json").write_text('{"format_version": 3}')
-    with pytest.raises(arena.InputError, match=r"format version 3.*Upgrade Arena"):
+    (path / "manifest.json").write_text('{"format_version": 4}')
+    with pytest.raises(arena.InputError, match=r"format version 4.*Upgrade Arena"):
         arena.open_run(path)
 
 
@@ -205,8 +205,8 @@ def test_the_manifest_of_a_run_is_the_files_content(path):
 
 
 def test_a_run_from_before_bots_were_kept_resumes_only_with_its_bots_unchanged(path, original):
-    manifest = arena.open_run(path).manifest
-    del manifest["recipes"], manifest["first_fingerprints"]
+    manifest = arena.open_run(path).manifest | {"format_version": 1}
+    del manifest["entries"]
     shutil.rmtree(path / "bots")
     shards(path)[0].unlink()
     (path / "manifest.json").write_text(json.dumps(manifest))

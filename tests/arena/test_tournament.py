@@ -54,7 +54,7 @@ def test_the_folder_holds_what_the_docs_say(run):
     }
     assert json.loads((run.path / "ratings.json").read_text()) == run.ratings
     assert Counter(map(frozenset, run.games["bots"].to_pylist())).most_common()[-1][1] == 40
-    assert (len(run.games), run.manifest["format_version"]) == (240, 1)
+    assert (len(run.games), run.manifest["format_version"]) == (240, 3)
     assert run.ratings["positions_checked"] == pytest.approx(0.05 * len(run.moves), abs=2)
 
 

@@ -1,7 +1,5 @@
 """Version against version: fingerprints, the bots that a run keeps, and one ladder over runs."""
 
-import logging
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.entrants import recipe
+from arena.entrants import entry
 from arena.ratings import Results
 from arena.store import StoredRun
 from arena.studies import verify_run
@@ -51,7 +49,8 @@ class Reader:
     def game_start(self, view):
         self.rank = int(Path("data/rank.txt").read_text()) + int(Path("unlisted.txt").read_text())
         if edit := os.environ.get("ARENA_TEST_EDIT"):
-            if not os.path.exists(edit) and len(view.rack.strip("AEIOU")) < 4:
+            is_due = os.path.exists(Path(edit).with_name("run")) and not os.path.exists(edit)
+            if is_due and len(view.rack.strip("AEIOU")) < 4:
                 Path(edit).touch()
                 exec(Path(edit).with_name("edit.py").read_text())
 
@@ -101,7 +100,7 @@ def test_each_version_plays_with_its_own_helper_however_it_finds_it(late):
         assert fingerprints[f"old{how}"] != fingerprints[f"new{how}"]
 
 
-def test_a_helper_that_turns_up_after_games_are_stored_joins_the_fingerprint():
+def test_a_helper_that_turns_up_after_games_are_stored_is_part_of_the_bot():
     write(
         {
             "lib/rare.py": "",
@@ -112,11 +111,11 @@ def test_a_helper_that_turns_up_after_games_are_stored_joins_the_fingerprint():
     )
     before = quick("run", "bot.py:B", "sharp", games=2).manifest["fingerprints"]["B"]
     run = quick("run", "bot.py:B", "sharp", games=60)
-    assert run.manifest["first_fingerprints"] == {"B": before} != run.manifest["fingerprints"]["B"]
+    assert run.manifest["fingerprints"]["B"] == before and list(Path("run/bots").glob("*/rare.py"))
     assert len(run.games) == 60 and not verify_run(StoredRun("run")).failed
     assert len(quick("run", "bot.py:B", "sharp", games=62).games) == 62
     write({"lib/rare.py": "# edited"})
-    with pytest.raises(arena.InputError, match='"B" has changed'):
+    with pytest.raises(arena.InputError, match=r"has changed.*rare\.py"):
         quick("run", "bot.py:B", "sharp", games=64)
 
 
@@ -124,25 +123,6 @@ def test_fingerprints_that_were_right_stay_as_they_are():
     write({"bot.py": "import helper\nfrom bots.sharp import Sharp as B", "helper.py": "", "w": "1"})
     run = quick("run", {"use": "bot.py:B", "files": ["w"]}, "better")
     assert run.manifest["fingerprints"] == {"B": "cf395dbf367dd06e", "better": "0454fffe74117328"}
-
-
-def test_a_param_that_names_an_unlisted_file_gets_a_warning():
-    write(
-        {
-            "bot.py": "class B:\n  def __init__(self, models): pass\n"
-            "  def choose(self, v): return '-'"
-        }
-    )
-    write(
-        {
-            "a.npz": "",
-            "b.npz": "",
-            "c.yaml": "bots: [sharp, {use: 'bot.py:B', files: [a.npz], "
-            "params: {models: [a.npz, b.npz, gone]}}]",
-        }
-    )
-    said = cli("run", "c.yaml", "--games", 2, "--debug").stderr
-    assert re.findall(r'The param "models" names the file (\S+),', said) == ["b.npz"]
 
 
 def reader():
@@ -198,16 +178,15 @@ def test_a_program_and_a_built_in_bots_file_are_kept_too():
     assert quick("second", "first:a", "first:b").digest == first.digest
 
 
-def test_over_the_limit_a_run_keeps_the_hash_and_says_so(monkeypatch, caplog):
-    monkeypatch.setattr(recipe, "KEPT_MEGABYTES", 1)
-    monkeypatch.setattr(logging.getLogger("arena"), "propagate", True)
+def test_over_the_limit_a_run_keeps_the_hash_and_says_so(monkeypatch):
+    monkeypatch.setattr(entry, "KEPT_MEGABYTES", 1)
     write({"big": "x" * (1 << 20)})
     first = quick("first", {"name": "a", "use": version("a", 2), "files": ["big"]}, "sharp")
-    assert "keeps only the hash of" in caplog.text
+    assert "only the hash of big" in Path("first/run.log").read_text()
     assert sorted(path.name for path in Path("first/bots").glob("*/*")) == ["bot.py", "strategy.py"]
     assert quick("second", "first:a", "sharp").digest == first.digest
     write({"big": "y"})
-    with pytest.raises(arena.InputError, match="big has changed, and it was not kept"):
+    with pytest.raises(arena.InputError, match="big has changed, and the run has only its hash"):
         quick("third", "first:a", "sharp")
 
 
@@ -228,9 +207,16 @@ def test_a_kept_bot_that_cannot_be_had(use, cause):
         quick("runs/second", use, "sharp")
 
 
-def test_the_stored_example_keeps_a_bot_that_still_plays():
-    stored = arena.open_run(DATA / "run_with_bots")
-    assert quick("again", f"{stored.path}:mine", "sharp").digest == stored.digest
+@pytest.mark.parametrize(
+    ("folder", "name"), [("run_with_bots", "mine"), ("run_format_3", "mine v1")]
+)
+def test_the_stored_examples_keep_a_bot_that_still_plays_joins_and_grows(folder, name):
+    stored = arena.open_run(shutil.copytree(DATA / folder, "stored"))
+    assert quick("again", f"stored:{name}", "sharp").digest == stored.digest
+    other = quick("other", f"stored:{name}", "sharp", seed=2)
+    assert {row["name"] for row in arena.rate(stored, other)["ratings"]} == {name, "sharp"}
+    shards("stored")[0].unlink()
+    assert arena.resume("stored", debug=True).digest == stored.digest
 
 
 def test_a_chain_of_runs_makes_one_ladder():

@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+from arena.backends import Workers
 from arena.entrants import Site
-from arena.plan import load_config
+from arena.plan import Place, load_config
+from arena.tournament import checked
 from engine import Lexicon, Rules
 
 BOT = """from arena import Bot
@@ -30,12 +32,13 @@ def write(folder, files):
 
 
 def entry(use, **keys):
-    return load_config({"format": "self_play", "bots": [{"use": use, **keys}]}).entries[0]
+    config = load_config({"format": "self_play", "bots": [{"use": use, **keys}]})
+    return config.entries[0]
 
 
 def answer(use, folder):
-    site = Site.of(entry(use), None)
-    with site.imports:
+    site = Site(entry(use))
+    with site.entered():
         return site.build(Rules.load(), Lexicon.load(), 2).choose(None)
 
 
@@ -77,14 +80,17 @@ def test_an_installed_module_and_its_entry_point(tmp_path, monkeypatch, use):
 
 def test_a_fingerprint_covers_source_helpers_params_and_files_but_not_the_place(tmp_path):
     files = {
-        "bot.py": BOT.format(imports="import helper", body="pass"),
+        "bot.py": BOT.format(imports="import helper", body="pass")
+        + "\n    __init__ = lambda *_, **__: None",
         "helper.py": "",
         "w.npz": "",
     }
 
     def fingerprint(folder, changes, **params):
         write(tmp_path / folder, files | changes)
-        return entry(f"{folder}/bot.py:Mine", files=[f"{folder}/w.npz"], params=params).fingerprint
+        bot = {"use": f"{folder}/bot.py:Mine", "files": [f"{folder}/w.npz"], "params": params}
+        config = load_config({"format": "self_play", "bots": [bot]})
+        return checked(config, Workers(Place("local")), debug=True).entries[0].fingerprint
 
     base = fingerprint("base", {})
     assert fingerprint("copy", {"unrelated.py": "x = 1"}) == base

@@ -88,6 +88,7 @@ def facts(results: Results) -> Iterator[str]:
 
 def warnings(results: Results) -> Iterator[str]:
     runs = results.runs
+    yield from results.remarks
     if results.missing:
         left = count(results.missing, "game")
         yield f"This run is unfinished, with {'up to ' * bool(results.sequence)}{left} to play."

@@ -43,7 +43,7 @@ def serve(link: Connection, janitor: Janitor) -> None:
 
 
 def _round(job: Job) -> dict[str, float]:
-    referee = Referee(job, {name: Site.of(entry, Path) for name, entry in job.entries.items()})
+    referee = Referee(job, {name: Site(entry) for name, entry in job.entries.items()})
     size, yardstick = min(_MOST_GAMES, max(1, len(job.schedule) // 100)), _yardstick()
     ratios: dict[str, list[float]] = {"a logged game": [], "listing plays": []}
 

@@ -1,0 +1,128 @@
+"""Asking a bot for its moves in a few games, which is the only evidence of what Arena cannot see:
+the environment, a library, and whatever a C library or another program opens."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from math import inf
+from typing import Any, NamedTuple
+
+from arena.entrants import Entry, Garbled, ProcessLost, Site
+from arena.runner.referee import MAX_REFUSALS, seed_for_game, seed_for_start
+from arena.system import contained
+from engine import Book, IllegalMove, Lexicon, RefereedGame, Rules, View
+
+# The seconds of one pass, shared between a run's bots. The fewest games may take the longer time.
+_QUICK_SECONDS, _SLOW_SECONDS, _FEWEST_GAMES = 0.2, 2, 3
+# Runs compare their bots' answers, so the test games must never change.
+_TEST_SEED, _TEST_GAMES = -(2**40), 40
+
+
+class Script(NamedTuple):
+    """A game to ask about. With no `moves`, the other seats take the highest score."""
+
+    seed: int
+    deal: int
+    seats: Sequence[int]
+    moves: Sequence[str] = ()
+    game: str = ""  # its id
+
+
+class Answer(NamedTuple):
+    script: int
+    turn: int
+    move: str  # or how the bot failed
+
+
+@dataclass(frozen=True)
+class Exam:
+    entry: Entry
+    rules: Rules
+    lexicon: Lexicon
+    book: Book
+    players: int
+    share: float  # of the time
+    memory_mb: int
+    scripts: Sequence[Script] = ()  # with none, the test games
+    passes: int = 2
+    to_the_end: bool = False  # whether to call `game_over`, from which a bot may store results
+
+
+class Candidate:
+    """A bot that sits an exam. Making it runs the user's code."""
+
+    def __init__(self, exam: Exam, site: Site) -> None:
+        self._exam, self._site = exam, site
+        self._scripts = exam.scripts or [
+            Script(_TEST_SEED, deal, [deal % exam.players]) for deal in range(_TEST_GAMES)
+        ]
+        self.bots = [self._made() for _ in range(max(len(each.seats) for each in self._scripts))]
+
+    def _made(self) -> tuple[Any, Callable[..., View]]:
+        exam = self._exam
+        seed_for_start(self._scripts[0].seed)
+        bot = contained(self._site.build)(exam.rules, exam.lexicon, exam.players)
+        return bot, known.view if (known := self._site.vocabulary(exam.lexicon)) else View
+
+    def answers(self) -> Iterator[tuple[int, Answer]]:
+        """Each with the number of its pass. Later passes go as far as the first."""
+        given: Counter[int] = Counter()
+        for number in range(self._exam.passes):
+            started = time.monotonic()
+            for answer in self._pass():
+                yield number, answer
+                given[number] += 1
+                is_enough = not number and answer.script >= _FEWEST_GAMES
+                limit = self._exam.share * (_QUICK_SECONDS if is_enough else _SLOW_SECONDS)
+                if time.monotonic() - started > limit or (number and given[number] == given[0]):
+                    break
+
+    def _pass(self) -> Iterator[Answer]:
+        for number, script in enumerate(self._scripts):
+            exam, start = self._exam, self._exam.book.start(script.deal)
+            game = RefereedGame(exam.rules, exam.lexicon, exam.players, *script[:2], start)
+            try:
+                for move in self._play(game, script):
+                    yield Answer(number, game.turn, move)
+            except ProcessLost:
+                raise
+            except (Exception, SystemExit) as error:
+                yield Answer(number, game.turn, f"an exception, {type(error).__name__}")
+
+    def _play(self, game: RefereedGame, script: Script) -> Iterator[str]:
+        seated = dict(zip(script.seats, self.bots, strict=False))
+        seed_for_game(script.seed, script.deal)
+        for seat, (bot, view_of) in seated.items():
+            _call(bot, "game_start", view_of(game, seat))
+        for turn in range(len(script.moves)) if script.moves else count():
+            if game.over:
+                break
+            if game.mover in seated:
+                yield (move := self._ask(game, *seated[game.mover]))
+            elif not script.moves:
+                move = next(map(str, game.top(1)), "-")
+            game.play(script.moves[turn] if script.moves else move)
+        for bot, _ in seated.values() if self._exam.to_the_end else ():
+            _call(bot, "game_over", game.result)
+
+    def _ask(self, game: RefereedGame, bot: Any, view_of: Callable[..., View]) -> str:
+        deadline = time.perf_counter_ns() + 1e9 * (self._exam.entry.move_time or inf)
+        view = view_of(game, game.mover, deadline)
+        for _ in range(MAX_REFUSALS):
+            try:
+                answer = _call(bot, "choose", view)
+            except Garbled as garbled:
+                answer = garbled
+            try:
+                if isinstance(answer, Garbled):
+                    raise answer
+                return str(game.parse(answer))
+            except IllegalMove as refusal:
+                view.refusal = " ".join(str(refusal).split())
+        return "-"
+
+
+def _call(bot: Any, method: str, argument: object) -> Any:
+    return contained(getattr(bot, method), True)(argument) if hasattr(bot, method) else None

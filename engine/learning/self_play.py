@@ -1,16 +1,20 @@
 """Games in which every seat makes Keeper's move, and what is noted of them to learn from."""
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.alphabet import TILE_SHIFTS, Alphabet
 from engine.game.game import Game
-from engine.game.move import Move, kept_after
+from engine.game.move import Move
 from engine.game.search import best_move
+from engine.game.static_seats import StaticSeats
+from engine.kernels import layout
 from engine.kernels.layout import Array
 from engine.leaves.leaves import Leaves
-from engine.limits import RACK_SIZE
+from engine.limits import BLANK, RACK_SIZE
 from engine.rules.lexicon import Lexicon
 from engine.rules.rules import Rules
 
@@ -47,19 +51,20 @@ class SelfPlay(NamedTuple):
             game.play(move)
 
     def steps(self, deals: range) -> Steps:
-        rows: list[tuple[str, int, int, str]] = []
-        for game in map(self.game, deals):
-            kept, scores = [], []
-            for move in self._moves(game):
-                if game.bag_size < RACK_SIZE:  # from here on, a leave would teach the wrong thing
-                    break
-                kept.append(kept_after(move, game.rack))
-                scores.append(move.score)
-            rows += zip(
-                kept, scores[1:], scores[self.players :], kept[self.players :], strict=False
-            )
-        kinds = str, int, int, str
-        return Steps(*(np.array([row[n] for row in rows], kind) for n, kind in enumerate(kinds)))
+        seats = StaticSeats(dict.fromkeys(range(self.players), self.leaves))
+        logs = [self._log_of_middle(game, seats) for game in map(self.game, deals)]
+        log = np.concatenate(logs)
+        later = np.concatenate([np.arange(len(each))[::-1] for each in logs])  # turns in its game
+        now, kept = np.flatnonzero(later >= self.players), _kept(log, self.rules.alphabet)
+        then = now + self.players
+        return Steps(kept[now], log[now + 1, layout.SCORE], log[then, layout.SCORE], kept[then])
+
+    def _log_of_middle(self, game: Game, seats: StaticSeats) -> Array:
+        """Until the bag is short of a rack. From there on, a leave would teach the wrong thing."""
+        while not game.over and (racks := game.bag_size // RACK_SIZE):
+            if not seats.play(game, most=racks):
+                game.play(best_move(game._state, self.lexicon, game.mover, self.leaves))
+        return game._log[: game._turn]
 
     def standings(self, deals: range) -> Array:
         """`[position, seat, column]`. A seat holds its leave's value or, with no bag, its tiles."""
@@ -76,3 +81,15 @@ class SelfPlay(NamedTuple):
                 order = [*range(mover, players), *range(mover)]
                 seen.append([(bag, shares[seat], scores[seat], held[seat]) for seat in order])
         return np.array(seen, np.float32).reshape(-1, players, HELD + 1)
+
+
+def _kept(log: Array, alphabet: Alphabet) -> Array:
+    """As text, what each turn left on the rack."""
+    racks, spent = (
+        (log[:, [column]] >> np.array(TILE_SHIFTS)) & layout.TILE_MASK
+        for column in (layout.RACK, layout.CODE)
+    )
+    for tiles in np.minimum(spent, BLANK).T:
+        turns = np.flatnonzero(tiles)
+        racks[turns, (racks[turns] == tiles[turns, None]).argmax(axis=1)] = layout.EMPTY
+    return reduce(np.strings.add, np.array(alphabet._texts)[racks.T])

@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class, plug_ins
 from arena.entrants.files import ARENA_HOME, OUR_CODE
-from bots import Bot
+from bots import Bot, StaticBot
 from engine import InputError, suggest
 from engine.files import missing_file
 
@@ -111,11 +111,15 @@ class Imports:
         try:
             found: Any = reduce(getattr, attribute.split("."), loaded)
         except AttributeError:
-            classes = [name for name, value in vars(loaded).items() if _can_choose(value)]
+            named = vars(loaded).items()
+            classes = [name for name, kind in named if _can_choose(kind) and kind is not StaticBot]
             hint = suggest(attribute, classes) or f" It has: {', '.join(classes) or 'none'}."
             raise InputError(f'{module} has no bot class "{attribute}".{hint}') from None
         if not _can_choose(found):
-            raise InputError(f"{attribute} must be a class with a method choose(self, view).")
+            raise InputError(
+                f"{attribute} must be a class with a method choose(self, view), or a subclass of "
+                "Bot with choose_many(self, views)."
+            )
         return found  # type: ignore[no-any-return]
 
     def _code(self, loader: SourceFileLoader, name: str) -> CodeType | None:
@@ -134,7 +138,10 @@ class Imports:
 
 
 def _can_choose(value: object) -> bool:
-    return isinstance(value, type) and getattr(value, "choose", Bot.choose) is not Bot.choose
+    if not isinstance(value, type):
+        return False
+    is_batched = issubclass(value, Bot) and value.choose_many is not Bot.choose_many
+    return is_batched or getattr(value, "choose", Bot.choose) is not Bot.choose
 
 
 def _import_file(file: Path) -> ModuleType:

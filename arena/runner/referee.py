@@ -38,8 +38,9 @@ from arena.runner.sheet import (
     Record,
     Sheet,
 )
+from arena.runner.static_turns import StaticTurns
 from arena.system import contained
-from bots import Bot
+from bots import Bot, chooser, static_leaves
 from engine import IllegalMove, Move, RefereedGame, View, hash_to_int, notes_of, packed
 
 MAX_REFUSALS = 3
@@ -59,6 +60,7 @@ class Seat:
     limit_ns: float
     game_start: Callable[[View], None] | None
     game_over: Callable[[Any], None] | None
+    leaves: Callable[[View], Any] | None  # if its turns can be played in compiled code
 
 
 class Referee:
@@ -71,6 +73,7 @@ class Referee:
         self.job, self.sites, self.sheet, self.clock = job, sites, Sheet(), Clock()
         self.on_game: Callable[[str], None] | None = None
         self._made: dict[tuple[str, int], Seat] = {}
+        self._static = StaticTurns(self.sheet, job.check)
         self._programs: list[Program] = []
         self._has_guests = self._has_python = False
         self._serial = -1
@@ -154,6 +157,13 @@ class Referee:
             cells[GREETED] += 1
         if game.turn < cells[TURNS]:
             self.sheet.replay_onto(game)
+        self._static.seat(
+            {
+                number: self._call(IN_HOOK, number, seat.leaves, seat.view(game, number))
+                for number, seat in enumerate(self._seats)
+                if seat and seat.leaves
+            }
+        )
         if not self._take_turns(game):
             return GIVEN_UP
         while (number := cells[THANKED]) < len(mine):
@@ -190,10 +200,11 @@ class Referee:
                 self._programs.append(bot)
                 self.clock.queue.add(bot.pid)
             limit = entry.move_time * 1e9 if entry.move_time and not job.debugging else inf
-            choose = pausing(bot.choose, job.debugging) if job.debugging else bot.choose
+            choose = pausing(chooser(bot), job.debugging) if job.debugging else chooser(bot)
             start, over = _hook(bot, "game_start"), _hook(bot, "game_over")
             known = self.sites[name].vocabulary(job.lexicon)
-            hooks = start and wrap(start), over and wrap(over)
+            leaves = None if known or job.debugging else static_leaves(bot)
+            hooks = start and wrap(start), over and wrap(over), leaves and wrap(leaves)
             self._made[key] = Seat(wrap(choose), known.view if known else View, limit, *hooks)
         return self._made[key]
 
@@ -207,6 +218,7 @@ class Referee:
         """
         cells, clock, check, seats = self.sheet.cells, self.clock, self.job.check, self._seats
         row = FIRST_ROW + ROW_CELLS * game.turn
+        least_limit = min([seat.limit_ns for seat in seats if seat])
         while (number := game.next_seat) >= 0:
             if (seat := seats[number]) is None:
                 if not self._relay(number) or cells[SERIAL] != self._serial:
@@ -214,6 +226,9 @@ class Referee:
                 for _ in range(cells[TURNS] - game.turn):
                     game.advance(cells[row], cells[row + 1])
                     row += ROW_CELLS
+                continue
+            if seat.leaves and (moves := self._static.play(game, least_limit)):
+                row += ROW_CELLS * moves
                 continue
             if check:
                 self._cross_check(game)

@@ -13,6 +13,7 @@ from arena.entrants import Entry, Site
 from arena.errors import RunError
 from arena.output import Choice
 from arena.runner import one_line
+from bots import chooser
 from engine import IllegalMove, InputError, Position, deal_to_others, notes_of
 
 _STDOUT, _STDERR = 1, 2
@@ -37,7 +38,7 @@ class Adviser:
             try:
                 if hasattr(self.bot, "game_start"):
                     self.bot.game_start(view)
-                answer = self.bot.choose(view)
+                answer = chooser(self.bot)(view)
             except (Exception, SystemExit) as error:
                 raise RunError(f"{self.use} failed: {one_line(error)}") from None
         try:

@@ -9,6 +9,7 @@ from ducktools.lazyimporter.capture import capture_imports
 from arena import _siblings
 
 with capture_imports(LazyImporter()):
+    import arena.rl as rl
     from arena.errors import RunError
     from arena.tournament import Pool, Run, open_run, rate, resume, run
     from bots import Bot, StaticBot

@@ -18,7 +18,7 @@ from engine.game.game import Game, Turn, deal_to_others, dealt
 from engine.game.move import Move
 from engine.game.plays import Plays
 from engine.game.position import LexiconSource, Position, RulesSource
-from engine.game.search import BOUNDED_LIMIT, best_move, every_play, top_plays
+from engine.game.search import best_move, every_play, top_plays
 from engine.game.state import bag_size_of, racks_of, unseen_by
 from engine.kernels.layout import SEAT
 from engine.leaves.leaves import Leaves, LeaveTerms, LeaveValues, as_leaves
@@ -318,9 +318,8 @@ class View:
 
 def best_moves_of(views: list[View], k: int, leaves: LeaveTerms | None, alone: bool) -> BestMoves:
     seats = [(view._as_known(), view._seat) for view in views]
-    return best_moves(
-        seats, whole_number(k, "k", 1, BOUNDED_LIMIT), views[0]._leaves(leaves), alone
-    )
+    k = whole_number(k, "k", 1, BestMoves.MOST)
+    return best_moves(seats, k, views[0]._leaves(leaves), alone)
 
 
 notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")

@@ -15,7 +15,7 @@ _ANSWERS = "a move for each view, or an array of indices into `views.best_moves(
 
 
 class Views(Sequence[View]):
-    """A sequence of `View`, each of another game. Make one as `Views([view, ...])`."""
+    """A sequence of `View`. Make one as `Views([view, ...])`."""
 
     def __init__(self, views: Iterable[View]) -> None:
         self._views = list(expect(views, Iterable, "a list of views"))
@@ -37,7 +37,7 @@ class Views(Sequence[View]):
         return iter(self._views)
 
     def __repr__(self) -> str:
-        return f"<Views of {len(self):,} games>"
+        return f"<Views of {len(self):,} positions>"
 
     def best_moves(self, k: int, leaves: LeaveTerms | None = None) -> BestMoves:
         """Each game's best `k` moves by equity, swaps included, as padded arrays with a mask.

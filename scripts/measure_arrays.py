@@ -1,4 +1,4 @@
-"""What the arrays of the best moves cost beside the search that finds them.
+"""What the arrays of the best moves cost beside the search, and the environments' speed.
 
     python scripts/measure_arrays.py
 
@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arena import Game, Leaves, Views
+from arena import Game, Leaves, Views, rl
 from engine.game.search import SEARCHER
 from engine.kernels.layout import PLAY_COLUMNS
 from engine.kernels.search.best_plays import find_best_plays
@@ -48,6 +48,25 @@ WAYS: dict[str, Callable[[Views], object]] = {
 }
 
 
+def vector_steps(opponent: str, steps: int = 60) -> float:
+    envs = rl.VectorEnv("classic", BATCH, opponent, K)
+    envs.reset(seed=0)
+    started = time.process_time()
+    for _ in range(steps):
+        envs.step(np.zeros(BATCH, int))
+    return steps * BATCH / (time.process_time() - started)
+
+
+def turn_steps(games: int = 200) -> float:
+    env, steps, started = rl.env("classic", 2, K), 0, time.process_time()
+    for seed in range(games):
+        env.reset(seed=seed)
+        while not env.last()[2]:
+            env.step(0)
+            steps += 1
+    return steps / (time.process_time() - started)
+
+
 def main() -> None:
     work = batches()
     seconds: dict[str, list[float]] = {name: [] for name in WAYS}
@@ -61,6 +80,9 @@ def main() -> None:
         each = statistics.median(taken) / sum(map(len, work)) * 1e6
         ratio = np.median(np.divide(taken, seconds["the search alone"]))
         print(f"{name:18} {each:6.1f} µs a position, {ratio:.2f} times the search")
+    for opponent in ("keeper", "better"):
+        print(f"VectorEnv against {opponent}: {vector_steps(opponent):,.0f} steps a second")
+    print(f"PettingZoo: {turn_steps():,.0f} steps a second")
 
 
 if __name__ == "__main__":

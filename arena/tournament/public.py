@@ -6,10 +6,11 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
+import numpy as np
 import pyarrow as pa
 
 from arena import output
@@ -18,10 +19,10 @@ from arena.plan import MANIFEST, ConfigSource, load_config
 from arena.ratings import Results, digest, wants_luck
 from arena.store import StoredRun, open_runs
 from arena.tournament.growth import stored_config
-from engine import InputError, Lexicon, Rules
+from engine import InputError, Lexicon, Rules, whole_number
 
 if TYPE_CHECKING:
-    from engine import Move, View
+    from engine import Game, Move, View, Views
 
 PathLike = str | os.PathLike[str]
 
@@ -85,11 +86,31 @@ class Run:
         """The word list, as stored with the run."""
         return self._stored.lexicon
 
-    def positions(self) -> Iterator[tuple[View, Move, Outcome]]:
+    @overload
+    def positions(self) -> Iterator[tuple[View, Move, Outcome]]: ...
+    @overload
+    def positions(self, batch: int) -> Iterator[tuple[Views, list[Move], Outcome]]: ...
+    def positions(self, batch: int | None = None) -> Iterator[tuple[Any, Any, Outcome]]:
         """Each move with the view that its bot had and how the game ended, a shard at a time.
 
+        With `batch` they come so many at a time: `Views`, a list, and an `Outcome` of arrays.
         Forfeited games are left out, since their outcome says nothing about the moves.
         """
+        if batch is None:
+            return ((game.view(), move, outcome) for game, move, outcome in self._turns())
+        return self._batches(whole_number(batch, "batch", 1))
+
+    def _batches(self, size: int) -> Iterator[tuple[Views, list[Move], Outcome]]:
+        from engine import Views
+
+        # Copies, since a view of a game that has moved on must replay it.
+        samples = ((game.copy().view(), move, outcome) for game, move, outcome in self._turns())
+        while some := list(islice(samples, size)):
+            views, moves, outcomes = zip(*some, strict=True)
+            columns = map(np.array, zip(*outcomes, strict=True))
+            yield Views(views), list(moves), Outcome._make(columns)
+
+    def _turns(self) -> Iterator[tuple[Game, Move, Outcome]]:
         from engine import Move, scored
 
         stored = self._stored
@@ -105,7 +126,7 @@ class Run:
                     current, game = game_id, stored.deal(rows[game_id])
                     outcomes = [_outcome(rows[game_id], seat) for seat in range(game.players)]
                 move = scored(Move.parse(notation, self.rules.alphabet), score)
-                yield game.view(), move, outcomes[game.mover]
+                yield game, move, outcomes[game.mover]
                 game.play(move)
 
     def __repr__(self) -> str:

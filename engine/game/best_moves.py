@@ -5,18 +5,18 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from functools import cached_property
-from typing import SupportsIndex
+from typing import Final, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.alphabet import Alphabet
-from engine.errors import IllegalMove
+from engine.errors import IllegalMove, InputError, expect
 from engine.game.move import Move
 from engine.game.position import Position
-from engine.game.search import SEARCHER, by_equity
+from engine.game.search import BOUNDED_LIMIT, SEARCHER, by_equity
 from engine.kernels.ahead.listing import DTYPES, SEARCH, Listing, lay_tiles, list_moves
-from engine.kernels.layout import PLAY_COLUMNS
+from engine.kernels.layout import PLAY_COLUMNS, SCORE
 from engine.leaves.leaves import Leaves
 
 _DTYPES = [*map(np.dtype, DTYPES)]
@@ -28,6 +28,9 @@ class BestMoves:
     The first axis is the game, but the arrays of one `View` have no such axis. Tiles are counted
     along the axis `tile`: the blank, and then each letter.
     """
+
+    MOST: Final = BOUNDED_LIMIT
+    """The largest `k`."""
 
     mask: NDArray[np.bool_]
     """`[game, k]`: whether there is a move here. The first always is. Padding looks like a pass."""
@@ -77,6 +80,15 @@ class BestMoves:
             )
         code, span, score, equity = self._moves[game, place].tolist()
         return Move(code, span, score, equity, self._alphabet)
+
+    def find(self, moves: Sequence[Move]) -> NDArray[np.int64]:
+        """Given a move for each game, its index, or -1 where it is not among these."""
+        packed = [(expect(move, Move, "moves")._code, move._span) for move in moves]
+        if len(packed) != len(self._moves):
+            raise InputError(f"there are {len(packed):,} moves for {len(self._moves):,} games.")
+        same = (self._moves[..., :SCORE] == np.array(packed)[:, None]).all(axis=2)
+        first = same.argmax(axis=1)
+        return np.where(same.any(axis=1) & (first < self._listed), first, -1)
 
     def __repr__(self) -> str:
         return f"<BestMoves {' × '.join(map(str, self.mask.shape))}>"

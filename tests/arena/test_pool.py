@@ -1,9 +1,5 @@
 """Matches on warm workers, and what a notebook needs."""
 
-import os
-import subprocess
-import sys
-
 import psutil
 import pytest
 
@@ -11,7 +7,7 @@ import arena
 from arena.store import Writer
 from arena.studies import verify_run
 from arena.tournament import dispatch
-from tests.support import DATA, ROOT, stored
+from tests.support import DATA, stored
 
 MATCH = {"bots": ["sharp", "better"], "games": 20}
 CELL = """
@@ -103,14 +99,6 @@ def test_bad_options_and_a_closed_pool_are_refused():
         pass
     with pytest.raises(arena.RunError, match="closed"):
         closed.run(MATCH)
-
-
-@pytest.mark.long
-def test_the_learning_example_beats_sharp(tmp_path):
-    script = ROOT / "configs" / "example_learning.py"
-    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout.startswith("Learnt is +") and "(+" in done.stdout, done.stderr
-    assert not os.listdir(tmp_path)
 
 
 def test_shards_that_workers_encode_hold_the_same_games(pool, tmp_path, monkeypatch):

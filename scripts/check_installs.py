@@ -48,7 +48,7 @@ def floors(folder: Path) -> None:
         if bound.operator == ">="
     ]
     print("With", *pins, flush=True)
-    programs = new_venv(folder / "venv", "-e", ROOT, *pins, *FOR_TESTS)
+    programs = new_venv(folder / "venv", "-e", f"{ROOT}[rl]", *pins, *FOR_TESTS)
     play(programs, folder)
     run(programs / "pytest", "-q", "-n", "auto", "--dist", "loadfile", ROOT / "tests")
 

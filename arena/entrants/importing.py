@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class, plug_ins
 from arena.entrants.files import ARENA_HOME, OUR_CODE
-from bots import Bot, StaticBot
+from bots import Bot
 from engine import InputError, suggest
 from engine.files import missing_file
 
@@ -112,7 +112,7 @@ class Imports:
             found: Any = reduce(getattr, attribute.split("."), loaded)
         except AttributeError:
             named = vars(loaded).items()
-            classes = [name for name, kind in named if _can_choose(kind) and kind is not StaticBot]
+            classes = [name for name, kind in named if _can_choose(kind) and name != "StaticBot"]
             hint = suggest(attribute, classes) or f" It has: {', '.join(classes) or 'none'}."
             raise InputError(f'{module} has no bot class "{attribute}".{hint}') from None
         if not _can_choose(found):

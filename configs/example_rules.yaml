@@ -7,7 +7,8 @@
 # docs/rules.md describes every key.
 name: harbour
 
-# Keys that are left out come from this rule set. Without `extends`, give `board` and `tiles`.
+# Keys that are left out come from this rule set, or from a file of yours.
+# Without `extends`, give `board` and `tiles`.
 extends: lexeme
 
 # Up to 21 by 21. T word x3, D word x2, t letter x3, d letter x2, x crossing, # wall, * start.
@@ -27,7 +28,7 @@ tiles: derived
 letters: 66
 blanks: 2
 
-bonus: 35 # for placing seven tiles
+bonus: 35 # for placing seven tiles; or by the tiles placed, as {6: 20, 7: 50}
 swap: as_many # a swap needs as many tiles in the bag as are swapped; or full_rack, for seven
 ending: {after: 2, per_player: true, counting: no_play} # or counting: scoreless
 players: [2, 3]

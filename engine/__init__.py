@@ -42,10 +42,18 @@ with capture_imports(LazyImporter()):
     from engine.lookahead.evaluation import Evaluation, check_fits
     from engine.lookahead.simulation import Candidate, Estimate, final_chance, judged
     from engine.lookahead.usual import Wanted, set_teacher, usual_evaluation, usual_leaves
+    from engine.rules.absent import ABSENT_RULES, CLOCK_KEYS
     from engine.rules.lexicon import Lexicon, restore_words, save_words
     from engine.rules.result import Result
     from engine.rules.rule_file import built_in_file
-    from engine.rules.rules import BUILT_IN, Rules, check_players, rules_and_words, square_name
+    from engine.rules.rules import (
+        BUILT_IN,
+        Rules,
+        check_players,
+        rules_and_words,
+        square_name,
+        start_names,
+    )
     from engine.view import View, notes_of
     from engine.views import Views
     from engine.vocabulary import Vocabulary

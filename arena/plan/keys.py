@@ -2,12 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
 from arena import entrants
 from arena.plan.formats import FORMATS, SprtBounds
+from engine import ABSENT_RULES, CLOCK_KEYS
 from engine.files import Real, Section, Text, Whole, fold, one_of, typed
 
 MAX_GAMES = 10**9
@@ -64,7 +65,12 @@ _Amount = Annotated[Real, Field(ge=0.001, le=1e15)]
 _Texts = Annotated[list[Text], BeforeValidator(_listed)]
 
 
+_CLOCKS = {CLOCK_KEYS: "The clock is `move_time`, in seconds for each move."}
+
+
 class BotFile(Section):
+    absent: ClassVar[dict[str, str]] = _CLOCKS
+
     name: Text = ""
     use: Annotated[Text, BeforeValidator(_use)] = ""
     command: Annotated[list[Text], BeforeValidator(_command)] = Field(default_factory=list)
@@ -80,6 +86,14 @@ class BotFile(Section):
 
 
 class ConfigFile(Section):
+    absent: ClassVar[dict[str, str]] = {
+        **_CLOCKS,
+        **ABSENT_RULES,
+        "blanks|board|bonus|ending|extends|start|swap|tiles": (
+            "That key goes in a rule file, which the config names as `rules: my_rules.yaml`."
+        ),
+    }
+
     name: Text = ""
     rules: Text = "lexeme"
     lexicon: Text = "enable"

@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Collection
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
@@ -108,6 +108,7 @@ class Section(BaseModel):
     """A mapping with fixed keys, which may be written in any letter case."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+    absent: ClassVar[dict[str, str]] = {}  # patterns of keys that people try, and what to tell them
 
     @model_validator(mode="before")
     @classmethod
@@ -117,13 +118,18 @@ class Section(BaseModel):
         folded: dict[str, Any] = {}
         for key, value in data.items():
             if fold(key) not in cls.model_fields:
-                hint = suggest(str(key), cls.model_fields)
-                known = hint or f" The keys are {', '.join(cls.model_fields)}."
-                raise Misfit(key, f'unknown key "{key}".{known}')
+                raise Misfit(key, f'unknown key "{key}".{cls._hint(fold(key)[:60])}')
             if fold(key) in folded:
                 raise Misfit(key, f'duplicate key "{key}". Keep one of the two.')
             folded[fold(key)] = value
         return folded
+
+    @classmethod
+    def _hint(cls, key: str) -> str:
+        for pattern, advice in cls.absent.items():
+            if re.fullmatch(pattern, key):
+                return f" {advice}"
+        return suggest(key, cls.model_fields) or f" The keys are {', '.join(cls.model_fields)}."
 
 
 def first_fault(error: ValidationError) -> str:

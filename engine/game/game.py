@@ -21,7 +21,6 @@ from engine.game.state import (
     freeze,
     new_state,
     pooled,
-    thaw,
 )
 from engine.hashing import hash_to_int
 from engine.kernels import layout
@@ -109,7 +108,7 @@ class Game(Position):
         super().__setstate__(state)
         log = np.frombuffer(zlib.decompress(state["_log"]), np.int64)
         self._log = np.resize(log, (self._turn + _LOG_ROWS, layout.LOG_COLUMNS))
-        self._origin = thaw(state["_origin"])
+        self._origin = self._thawed(state["_origin"])
 
     def _at(self, state: Array, turn: int, mover: int) -> Game:
         game = Game.__new__(type(self))

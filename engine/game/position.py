@@ -191,12 +191,12 @@ class Position:
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(
-            state,
-            lexicon=resolve(*state["lexicon"]),
-            _state=thaw(state["_state"]),
-        )
+        self.__dict__.update(state, lexicon=resolve(*state["lexicon"]))
+        self._state = self._thawed(state["_state"])
         self._tables = self.lexicon._tables
+
+    def _thawed(self, frozen: bytes) -> Array:
+        return thaw(frozen, self.rules, self.lexicon.hash, self.players)
 
     def __str__(self) -> str:
         return self._draw(self.racks)

@@ -19,7 +19,7 @@ from engine.game.pragmas import Setting, setting_of
 from engine.limits import RACK_SIZE
 from engine.notation import PRAGMAS, Broken, Event, gcg_events, gcg_pragmas, write_cgp
 from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules, check_players
+from engine.rules.rules import SETTLEMENTS, Rules, check_players
 
 MAX_TURNS = 2000
 _MAX_MEGABYTES = 1
@@ -290,10 +290,11 @@ class _Reader:
         is_own = event.score < 0 or (
             bool(event.rack) and self._sizes[event.seat] > 0 and not event.score
         )
-        if tiles and event.score not in ((-worth,) if is_own else (worth, 2 * worth)):
-            self._doubt(
-                event, f"the tiles {''.join(tiles)} are worth {worth}, and not {event.score:+}."
-            )
+        gain, loss, own_loss = SETTLEMENTS[self._rules.last_racks]
+        due = [-own_loss] if is_own else [gain, gain + loss * (gain > 0)]
+        if tiles and event.score not in [times * worth for times in due]:
+            value = f"are worth {worth}, for {due[-1] * worth:+} in {self._rules.name}"
+            self._doubt(event, f"the tiles {''.join(tiles)} {value}, and not {event.score:+}.")
         if is_own or len(record.players) == 2:
             record.racks[event.seat if is_own else 1 - event.seat] = "".join(tiles[:RACK_SIZE])
         if record.ending == "unfinished":

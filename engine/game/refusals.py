@@ -10,7 +10,7 @@ from engine.kernels.layout import BAG_TOO_LOW, LACKS_TILES, ONE_LETTER, UNJOINED
 from engine.limits import RACK_SIZE
 from engine.notation import is_tile
 from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules, square_name
+from engine.rules.rules import Rules, start_names
 
 
 class Scene(NamedTuple):
@@ -36,7 +36,7 @@ def reasons(faults: int, move: Move, formed: list[str], scene: Scene) -> Iterato
         yield f"this swap needs {needed} in the bag, which holds {bag_size}."
     opening = not any(map(is_tile, board.flat))
     if faults & UNJOINED and opening:
-        yield f"the first play must cover {square_name(*rules.start)}."
+        yield f"the first play must cover {start_names(rules)}."
     elif faults & UNJOINED:
         yield "the play must join the tiles already down."
     if faults & ONE_LETTER and opening:

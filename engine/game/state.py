@@ -10,17 +10,18 @@ import numpy as np
 from engine.alphabet import Alphabet, is_vowel, tiles_in
 from engine.hashing import hash_to_int, tile_key
 from engine.kernels import layout
-from engine.kernels.layout import SIDE, Array
+from engine.kernels.layout import SIDE, Array, Record
 from engine.kernels.turns.bag import pool_tiles
 from engine.kernels.turns.board import force_play
 from engine.limits import MAX_TILES, RACK_SIZE
 from engine.notation import is_tile, square_texts
 from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules, check_players
+from engine.rules.rules import SETTLEMENTS, Rules, check_players
 
 _LETTER_MULTIPLIERS = {"d": 2, "t": 3, "q": 4}
 _WORD_MULTIPLIERS = {"D": 2, "T": 3, "Q": 4, "x": layout.CROSSING}
 _ONE_TILE = 0b11  # as a span
+_RULES_END = layout.STATE.fields["tiles"][1]  # type: ignore[index]
 
 
 def clone(state: Array) -> Array:
@@ -43,8 +44,11 @@ def freeze(state: Array) -> bytes:
     return zlib.compress(state.tobytes())
 
 
-def thaw(frozen: bytes) -> Array:
-    return np.frombuffer(bytearray(zlib.decompress(frozen)), layout.STATE)
+def thaw(frozen: bytes, rules: Rules, lexicon_hash: str, players: int) -> Array:
+    """The rules' fields are made anew, so a game that was frozen before a rule was added opens."""
+    state, rest = new_state(rules, lexicon_hash, players), layout.STATE.itemsize - _RULES_END
+    state.view(np.uint8)[-rest:] = np.frombuffer(zlib.decompress(frozen)[-rest:], np.uint8)
+    return state
 
 
 def new_state(rules: Rules, lexicon_hash: str, players: int) -> Array:
@@ -57,32 +61,39 @@ def new_state(rules: Rules, lexicon_hash: str, players: int) -> Array:
 def _empty_state(rules: Rules, lexicon_hash: str, players: int) -> Array:
     states = np.frombuffer(bytearray(layout.STATE.itemsize), layout.STATE)
     state = states[0]
+    state["players"], state["tiles"], state["cross_points"] = players, layout.WALL, layout.NO_CROSS
+    _write_rules(state, rules, players)
+    for row, column in rules._open_squares:
+        for place in _places(row, column):
+            state["tiles"][place], state["allowed"][place] = layout.EMPTY, layout.ANY_LETTER
+    for row, column in rules.starts or rules._open_squares:
+        for line, position in _places(row, column):
+            state["anchors"][line] |= 1 << position
+    state["stamps"] = state["key"] = hash_to_int(rules.hash, lexicon_hash)
+    fill_bag(states, "".join(tile * count for tile, count in rules.counts.items()), rules.alphabet)
+    return states
+
+
+def _write_rules(state: Record, rules: Rules, players: int) -> None:
     for number, (tile, value) in enumerate(rules.values.items()):
         state["values"][number], state["tile_keys"][number] = value, tile_key(tile)
         state["vowels"] |= is_vowel(tile) << number
     state["letters"] = len(rules.alphabet)
-    state["bonus"] = rules.bonus
+    for row, column in rules._open_squares:
+        for place in _places(row, column):
+            state["letter_multiplier"][place] = _LETTER_MULTIPLIERS.get(rules.board[row][column], 1)
+            state["word_multiplier"][place] = _WORD_MULTIPLIERS.get(rules.board[row][column], 1)
+    state["bonuses"] = [rules.bonuses.get(placed, 0) for placed in range(RACK_SIZE + 1)]
     state["swap_limits"] = [rules.swap_limit(bag) for bag in range(RACK_SIZE + 1)]
     state["zero_play_stalls"] = rules.zero_play_stalls
     state["stall_limit"] = rules.stall_limit(players)
-    state["players"] = players
+    state["out_gain"], state["out_loss"], state["stall_loss"] = SETTLEMENTS[rules.last_racks]
+    state["spread_starts"] = len(rules.starts) != 1
 
-    state["tiles"] = layout.WALL
-    state["cross_points"] = layout.NO_CROSS
-    for row, squares in enumerate(rules.board, 1):
-        for column, square in enumerate(squares, 1):
-            if square == "#":
-                continue
-            for place in ((row, column), (SIDE + column, row)):
-                state["tiles"][place] = layout.EMPTY
-                state["allowed"][place] = layout.ANY_LETTER
-                state["letter_multiplier"][place] = _LETTER_MULTIPLIERS.get(square, 1)
-                state["word_multiplier"][place] = _WORD_MULTIPLIERS.get(square, 1)
-    row, column = rules.start[0] + 1, rules.start[1] + 1
-    state["anchors"][row], state["anchors"][SIDE + column] = 1 << column, 1 << row
-    state["stamps"] = state["key"] = hash_to_int(rules.hash, lexicon_hash)
-    fill_bag(states, "".join(tile * count for tile, count in rules.counts.items()), rules.alphabet)
-    return states
+
+def _places(row: int, column: int) -> tuple[tuple[int, int], tuple[int, int]]:
+    """A square's line and position, in its row and in its column."""
+    return (row + 1, column + 1), (SIDE + column + 1, row + 1)
 
 
 def fill_bag(state: Array, tiles: str, alphabet: Alphabet) -> None:

@@ -57,17 +57,19 @@ LOG_COLUMNS = 6
 
 STATE = np.dtype(
     [
-        # The rules.
+        # The rules, which `_write_rules` fills. They end on 64 bits.
         ("values", "i2", 2 * BLANK),
         ("letters", "i8"),  # in the alphabet
         ("vowels", "i8"),
         ("tile_keys", "i8", MAX_LETTERS + 1),  # by which `Leaves` knows a tile; the blank's first
         ("letter_multiplier", "i1", (LINES, SIDE)),
         ("word_multiplier", "i1", (LINES, SIDE)),
-        ("bonus", "i8"),
+        ("bonuses", "i8", RACK_SIZE + 1),  # by the tiles placed
         ("swap_limits", "i1", RACK_SIZE + 1),  # by the tiles in the bag, up to a rack's worth
         ("zero_play_stalls", "i8"),
         ("stall_limit", "i8"),
+        *((name, "i8") for name in ("out_gain", "out_loss", "stall_loss")),  # see `Settlement`
+        ("spread_starts", "i8"),  # whether the first play has a choice of squares
         # The board.
         ("tiles", "i1", (LINES, SIDE)),
         ("allowed", "i8", (LINES, SIDE)),  # letters that can stand here, given the crossing word

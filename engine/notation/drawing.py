@@ -38,7 +38,7 @@ def text_width(text: str) -> int:
 def mark(rules: Rules, row: int, column: int) -> str:
     """What an empty square looks like."""
     kind = rules.board[row][column]
-    return "*" if (row, column) == rules.start and kind == "." else MARKS[kind]
+    return "*" if (row, column) in rules.starts and kind == "." else MARKS[kind]
 
 
 def legend(rules: Rules) -> str:
@@ -76,7 +76,7 @@ def board_html(rules: Rules, grid: Grid) -> str:
         ink = "#b3261e" if is_tile(tile) and rules.alphabet.on_rack(tile) == "?" else "#222"
         style = f"background:{shade};color:{ink};font-weight:bold;border:1px solid #fff"
         return cell(
-            escape(bare(tile)) if is_tile(tile) else "★" * ((row, column) == rules.start), style
+            escape(bare(tile)) if is_tile(tile) else "★" * ((row, column) in rules.starts), style
         )
 
     rows = [list(map(cell, ["", *ascii_uppercase[: rules.columns]]))]

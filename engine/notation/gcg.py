@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from engine.alphabet import Alphabet
 from engine.rules.result import Result
+from engine.rules.rules import SETTLEMENTS, Rules
 
 
 class GcgWriter:
@@ -34,14 +34,15 @@ class GcgWriter:
     def rack(self, seat: int, tiles: str) -> None:
         self._lines.append(f"#rack{seat + 1} {tiles}")
 
-    def ending(self, result: Result, alphabet: Alphabet) -> None:
+    def ending(self, result: Result, rules: Rules) -> None:
         racks, scores, changes = result.racks, result.scores, result.adjustments
         if result.ending == "out":
-            out, left = racks.index(""), alphabet.sort(alphabet.split("".join(racks)))
-            # With two players the field credits twice the rack, and takes nothing away.
-            extra = changes[out] if len(racks) == 2 else 0
+            out, left = racks.index(""), rules.alphabet.sort(rules.alphabet.split("".join(racks)))
+            # With two players the field writes a transfer as twice the rack, and takes nothing.
+            is_doubled = len(racks) == 2 and rules.last_racks == "transfer"
+            extra = changes[out] * is_doubled
             self._event(out, f" ({left}) +{changes[out] + extra} {scores[out] + extra}")
-            if len(racks) == 2:
+            if is_doubled or not SETTLEMENTS[rules.last_racks].out_loss:
                 return
         for seat, rack in enumerate(racks):
             if rack:

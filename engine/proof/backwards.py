@@ -20,7 +20,7 @@ class Backwards(Position):
 
     def plays(self) -> Plays:
         plays, tiles = super().plays(), tiles_down(self)
-        anchors = {self.rules.start} if not tiles else set()
+        anchors = set() if tiles else set(self.rules.starts or self.rules._open_squares)
         for row, column in tiles:
             anchors |= {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)}
         rows = plays._rows.copy()

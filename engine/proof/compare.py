@@ -49,7 +49,7 @@ def _words(lexicon: Lexicon) -> Words:
 
 def reference_for(rules: Rules, lexicon: Lexicon) -> Reference:
     values = {stand_in(rules.alphabet).plain(tile): value for tile, value in rules.values.items()}
-    return Reference(rules.board, rules.start, values, rules.bonus, _words(lexicon))
+    return Reference(rules.board, rules.starts, values, rules.bonuses, _words(lexicon))
 
 
 def tiles_down(position: Position) -> dict[Square, str]:

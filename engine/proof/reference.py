@@ -12,7 +12,6 @@ Square = tuple[int, int]
 Tiles = Mapping[Square, str]  # a blank is its letter in lower case
 
 ACROSS, DOWN = (0, 1), (1, 0)
-_FULL_RACK = 7
 _LETTER_PREMIUM = {"d": 2, "t": 3, "q": 4}
 _WORD_PREMIUM = {"D": 2, "T": 3, "Q": 4}
 
@@ -51,9 +50,9 @@ class Reference:
     def __init__(
         self,
         board: Sequence[str],
-        start: Square,
+        starts: Sequence[Square],  # with none, the first play goes anywhere
         values: Mapping[str, int],
-        bonus: int,
+        bonuses: Mapping[int, int],
         words: Words,
     ) -> None:
         self.kinds = {
@@ -62,10 +61,10 @@ class Reference:
             for column, kind in enumerate(kinds)
             if kind != "#"
         }
-        self.start = start
+        self.starts = set(starts or self.kinds)
         self.letters = "".join(values).replace("?", "")
         self.values = {**values, **dict.fromkeys(self.letters.lower(), 0)}
-        self.bonus = bonus
+        self.bonuses = bonuses
         self.words = words
 
     def plays(self, down: Tiles, rack: str) -> list[Play]:
@@ -115,7 +114,7 @@ class Reference:
         return Play(-score, row, column, step == DOWN, placed, f"{place} {pattern}", kept or "")
 
     def _score(self, tiles: Tiles, new: Tiles, words: list[list[Square]]) -> int:
-        total = self.bonus if len(new) == _FULL_RACK else 0
+        total = self.bonuses.get(len(new), 0)
         for word in words:
             points, factor = 0, 1
             for square in word:
@@ -129,7 +128,7 @@ class Reference:
 
     def _joins(self, down: Tiles, squares: Iterable[Square]) -> bool:
         if not down:
-            return self.start in squares
+            return not self.starts.isdisjoint(squares)
         return any(
             (r - 1, c) in down or (r + 1, c) in down or (r, c - 1) in down or (r, c + 1) in down
             for r, c in squares

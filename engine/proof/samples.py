@@ -12,7 +12,7 @@ from engine.game.position import Position
 from engine.limits import MAX_BLANKS, MAX_SIDE, RACK_SIZE
 from engine.notation import is_tile, write_cgp
 from engine.rules.lexicon import Lexicon
-from engine.rules.rules import Rules, square_name
+from engine.rules.rules import SETTLEMENTS, Rules, open_squares, square_name
 
 Grid = list[list[str]]
 
@@ -61,17 +61,22 @@ class Variant(NamedTuple):
         board = [[self._square(kinds, rng) for _ in range(self.columns)] for _ in range(self.rows)]
         row, column = rng.randrange(self.rows), rng.randrange(self.columns)
         board[row][column] = rng.choice("." + kinds)
+        rows = list(map("".join, board))
+        others = [square for square in open_squares(rows) if rng.random() < 0.1]
+        starts = [square_name(*square) for square in [(row, column), *others]]
+        bonuses = {rng.randint(1, RACK_SIZE): rng.choice([5, 1000]) for _ in range(3)}
+        ending = {"counting": ["scoreless", "no_play"], "racks": list(SETTLEMENTS)}
         values = rng.choice([range(11), range(11), (0, 1, 100), (0, 0, 1), (100,)])
         count = max(2 * RACK_SIZE, self.rows * self.columns // len(alphabet))
         rules = {
             "name": f"variant {tuple(self)}",
-            "board": ["".join(squares) for squares in board],
-            "start": square_name(row, column),
+            "board": rows,
+            "start": rng.choice([starts[0], starts[0], starts, "anywhere"]),
             "tiles": {each: [count * (each in alphabet), rng.choice(values)] for each in every},
             "blanks": self.blanks,
-            "bonus": rng.choice([0, 30, 50, 1000]),
+            "bonus": rng.choice([0, 50, 1000, bonuses]),
             "swap": rng.choice(["full_rack", "as_many"]),
-            "ending": {"after": 3, "counting": rng.choice(["scoreless", "no_play"])},
+            "ending": {"after": 3} | {key: rng.choice(kinds) for key, kinds in ending.items()},
             "players": [2, 4],
         }
         built = Rules.from_dict(rules)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from string import ascii_uppercase
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from engine.alphabet import Alphabet, bare
 from engine.errors import InputError, expect
@@ -19,6 +19,27 @@ from engine.rules.lexicon import Lexicon, Source
 
 BUILT_IN = ("lexeme", "lexio", "classic")
 TILE_SETS = ("english", "spanish", "french", "german", "catalan", "polish")
+
+Square = tuple[int, int]  # a row and a column, from 0
+
+
+class Settlement(NamedTuple):
+    """How many times the value of a last rack counts."""
+
+    out_gain: int  # for the seat that went out
+    out_loss: int  # against its owner, when another seat went out
+    stall_loss: int  # against its owner, when the game stalled
+
+
+SETTLEMENTS = {
+    "transfer": Settlement(1, 1, 1),
+    "double": Settlement(2, 0, 1),
+    "deduct": Settlement(0, 1, 1),
+    "none": Settlement(0, 0, 0),
+}
+# A rule that is added has a default, and joins the hash only where it differs from that. So the
+# rule sets that were there before keep their hashes.
+_ADDED = ("last_racks", "_short_bonuses", "_starts")
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,8 +53,8 @@ class Rules:
     """What the rule set is called."""
     board: tuple[str, ...]
     """A string for each row: `Q T D` word premiums, `q t d` letter, `x` crossing, `#` wall, `.`."""
-    start: tuple[int, int]
-    """The row and column, from 0, that the first play must cover."""
+    start: Square
+    """The row and column, from 0, of the first of `starts`."""
     _tiles: tuple[tuple[str, int, int], ...]
     bonus: int
     """Points for placing seven tiles."""
@@ -42,6 +63,10 @@ class Rules:
     _ending: tuple[int, bool, str]
     players: tuple[int, int]
     """The fewest and the most seats."""
+    last_racks: str = "transfer"
+    """What the tiles left at the end do: `transfer`, `double`, `deduct` or `none`."""
+    _short_bonuses: tuple[tuple[int, int], ...] = ()
+    _starts: tuple[Square, ...] | None = None  # unless there is just the one
 
     @classmethod
     def load(
@@ -64,17 +89,30 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of a rule file that describes this rule set in full."""
+        starts = [square_name(*square) for square in self.starts]
+        bonuses = {str(placed): points for placed, points in self.bonuses.items()}
+        ending = dict(zip(("after", "per_player", "counting"), self._ending, strict=True))
         return {
             "name": self.name,
             "board": [" ".join(row) for row in self.board],
-            "start": square_name(*self.start),
+            "start": starts[0] if len(starts) == 1 else starts or "anywhere",
             "tiles": {bare(tile): [count, value] for tile, count, value in self._tiles[1:]},
             "blanks": self.counts["?"],
-            "bonus": self.bonus,
+            "bonus": bonuses if self._short_bonuses else self.bonus,
             "swap": self.swap,
-            "ending": dict(zip(("after", "per_player", "counting"), self._ending, strict=True)),
+            "ending": ending | ({"racks": self.last_racks} if "last_racks" in self._added else {}),
             "players": list(self.players),
         }
+
+    @property
+    def starts(self) -> tuple[Square, ...]:
+        """The first play must cover one of these squares. With none, it may go anywhere."""
+        return (self.start,) if self._starts is None else self._starts
+
+    @property
+    def bonuses(self) -> Mapping[int, int]:
+        """The points that a play earns for the number of tiles that it places, if any."""
+        return dict(self._short_bonuses) | ({RACK_SIZE: self.bonus} if self.bonus else {})
 
     @property
     def rows(self) -> int:
@@ -89,7 +127,11 @@ class Rules:
     @property
     def squares(self) -> int:
         """How many squares can hold a tile."""
-        return sum(len(row) - row.count("#") for row in self.board)
+        return len(self._open_squares)
+
+    @property
+    def _open_squares(self) -> list[Square]:
+        return open_squares(self.board)
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -130,7 +172,11 @@ class Rules:
     def hash(self) -> str:
         """SHA-256 of everything that affects play: not the name or the range of seats."""
         identity = [self.board, self.start, self._tiles, self.bonus, self.swap, self._ending]
-        return sha256(json.dumps(identity).encode()).hexdigest()
+        return sha256(json.dumps([*identity, *self._added.items()]).encode()).hexdigest()
+
+    @property
+    def _added(self) -> dict[str, Any]:
+        return {key: own for key in _ADDED if (own := getattr(self, key)) != getattr(Rules, key)}
 
     def __hash__(self) -> int:
         return hash(self.hash)  # a dataclass would go through every field, for every game dealt
@@ -147,9 +193,19 @@ def rules_and_words(rules: Rules | str | os.PathLike[str], words: Source) -> tup
     return rules, words
 
 
+def open_squares(board: Sequence[str]) -> list[Square]:
+    return [(r, c) for r, row in enumerate(board) for c, kind in enumerate(row) if kind != "#"]
+
+
 def square_name(row: int, column: int) -> str:
     """A square as people write it, such as `H8`."""
     return f"{ascii_uppercase[column]}{row + 1}"
+
+
+def start_names(rules: Rules) -> str:
+    """Where the first play must go, as in `A1, H8 or O15`."""
+    *others, last = [square_name(*square) for square in rules.starts] or ["any square"]
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def check_players(rules: Rules, players: int) -> None:

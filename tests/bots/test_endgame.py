@@ -88,10 +88,16 @@ def small_endgames(rules, count):
 
 @pytest.mark.parametrize("free", ["", "AO", "AOTN"])
 @pytest.mark.parametrize(
-    ("after", "counting"), [(6, "scoreless"), (3, "scoreless"), (2, "scoreless"), (4, "no_play")]
+    "ending",
+    [
+        *({"after": after} for after in (6, 3, 2)),
+        {"after": 4, "counting": "no_play"},
+        *({"after": 3, "racks": racks} for racks in ("double", "deduct", "none")),
+    ],
+    ids=str,
 )
-def test_exact_answers_agree_with_plain_minimax(after, counting, free):
-    rules = tiny_rules({"after": after, "per_player": False, "counting": counting}, free)
+def test_exact_answers_agree_with_plain_minimax(ending, free):
+    rules = tiny_rules(ending, free)
     for game in small_endgames(rules, 25):
         memory = {}
         truth = minimax(game, memory)

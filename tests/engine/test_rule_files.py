@@ -1,11 +1,13 @@
 """Rule files as people write them, and their limits."""
 
 import gzip
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from arena.output import rule_file
 from engine import BUILT_IN, InputError, Lexicon, Rules
 
 FILE = """\
@@ -78,6 +80,66 @@ def test_a_rule_set_round_trips_and_extends(load, name):
     assert changed.zero_play_stalls == rules.zero_play_stalls and changed.hash != rules.hash
 
 
+def test_the_built_in_hashes_stay():
+    hashes = [Rules.load(name).hash[:12] for name in BUILT_IN]
+    assert hashes == [
+        "15f57322e91c",
+        "edcfb9f40fb6",
+        "5b069b773a6a",
+    ]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    ["bonus: {7: 50}", "bonus: {6: 0, 7: 50}", "start: [h8, 8H]", "ending: {racks: Transfer}"],
+)
+def test_a_rule_that_changes_nothing_keeps_the_hash(load, keys):
+    assert load(f"name: classic\nextends: classic\n{keys}") == Rules.load("classic")
+
+
+@pytest.mark.parametrize(
+    ("keys", "name", "value"),
+    [
+        ("bonus: {6: 20, 7: 50}", "bonuses", {6: 20, 7: 50}),
+        ("bonus:\n  '6': 1,000", "bonuses", {6: 1000}),
+        ("start: Anywhere", "starts", ()),
+        ("start: [O15, a1]", "starts", ((0, 0), (14, 14))),
+        ("start: O15, a1", "starts", ((0, 0), (14, 14))),
+        ("board: ['*.', '.*']", "starts", ((0, 0), (1, 1))),
+        ("ending: {racks: none}", "last_racks", "none"),
+    ],
+)
+def test_the_rules_of_other_games_are_read_and_written(load, keys, name, value):
+    rules = load(f"extends: classic\n{keys}")
+    assert getattr(rules, name) == value and rules.hash != Rules.load("classic").hash
+    assert Rules.from_dict(json.loads(json.dumps(rules.to_dict()))) == rules
+    assert load(rule_file(rules)) == rules
+
+
+def test_a_file_extends_another_from_its_own_folder(load, tmp_path):
+    (club := tmp_path / "club").mkdir()
+    (club / "base.yaml").write_text("extends: classic\nstart: anywhere\nending: {racks: double}")
+    (club / "rules.yaml").write_text("extends: base.yaml\nbonus: {6: 20}")
+    rules = load("extends: club/rules.yaml\nending: {after: 4}\nboard: ['...', '...']")
+    assert (rules.name, rules.starts, rules.bonuses) == ("mine", (), {6: 20})
+    assert (rules.last_racks, rules.stall_limit(2)) == ("double", 4)
+    (club / "base.yaml").write_text("extends: classic\nbonus: many")
+    with pytest.raises(InputError, match=r"base\.yaml:2: bonus"):
+        load("extends: club/rules.yaml")
+    (club / "base.yaml").write_text("extends: ../mine.yaml")
+    with pytest.raises(InputError, match=r"base\.yaml:1: .* circle: mine.yaml extends rules.yaml"):
+        load("extends: club/rules.yaml")
+
+
+def test_a_chain_of_files_has_a_limit(load, tmp_path):
+    for number in range(11):
+        (tmp_path / f"{number}.yaml").write_text(f"extends: {number + 1}.yaml")
+    (tmp_path / "11.yaml").write_text("extends: lexio")
+    assert load("extends: 2.yaml").hash == Rules.load("lexio").hash
+    with pytest.raises(InputError, match="limit of 10 files"):
+        load("extends: 1.yaml")
+
+
 def test_derived_tiles_follow_the_word_list(load):
     assert load("extends: lexio\ntiles: derived").hash == Rules.load("lexio").hash
     rules = load("extends: lexeme\ntiles: derived\nletters: 40", Lexicon(["zzz", "za"]))
@@ -95,7 +157,19 @@ FAULTS = [
     (FILE + "bonus: 1\n", ':14: duplicate key "bonus", first on line 10'),
     (FILE.replace(". * . x", ". * ."), ":4: row 2 has 3 squares"),
     (FILE.replace(". * . x", ". * . Z"), ':4: unknown square "Z"'),
-    (FILE.replace("# . T", "# * T"), "more than one start"),
+    (FILE + "start: [A2, C2]", ":14: start is A2, C2, but the board's * is on B2"),
+    (FILE + "start: anywere", 'Did you mean "anywhere"?'),
+    (FILE + "start: []", "a list of squares, or `anywhere`"),
+    (FILE.replace("1000", "{8: 5}"), ':10: "8" is not a number of tiles from 1 to 7'),
+    (FILE.replace("1000", "{6: -5}"), "bonus: must be greater than or equal to 0"),
+    (FILE.replace("after: 2", "racks: doubel"), 'Did you mean "double"?'),
+    (FILE + "rack: 8", "A rack always holds 7 tiles"),
+    (FILE + "Rack Size: 8", "A rack always holds 7 tiles"),
+    (FILE + "challenge: double", "There are no challenges"),
+    (FILE + "clock: 25", "It goes in the tournament's config"),
+    ("extends: classic\nboard: random", ":2: there are no random boards"),
+    ("extends: mine.yaml", ":1: extends: these files make a circle: mine.yaml extends mine.yaml"),
+    ("extends: gone.yaml", ":1: extends: there is no file"),
     (FILE.replace("*", ".") + "start: A1", ":14: the start square A1 is a wall"),
     (FILE.replace("*", ".") + "start: E1", "off the board"),
     (FILE.replace("[6, 2]", "6"), ":8: write N as [count, value]"),

@@ -22,7 +22,7 @@ def write_gcg(story: Story, turn: int | None = None) -> str:
         cause = row["forfeit_reason"].partition("\n")[0]
         gcg.note(_line(f"{story.outcome} {cause}"))
     elif turn in (None, len(story.moves)) and row["ending"] != "forfeit":
-        gcg.ending(Result(*(row[key] for key in Result._fields)), story.rules.alphabet)
+        gcg.ending(Result(*(row[key] for key in Result._fields)), story.rules)
     elif turn is not None and (rack := story.rack(seat := turn % len(story.names), turn)):
         gcg.rack(seat, rack)
     return str(gcg)

@@ -84,12 +84,18 @@ def rack_points(state: Record, rack: int) -> int:
     return points
 
 
+@inlined
+def swing(state: Record) -> int:
+    """How often a tile that is left counts in the lead of the seat that goes out."""
+    return int(state.out_gain + state.out_loss)
+
+
 @kernel
 def price_tiles(state: Record, rack: int, each: int, values: Array) -> None:
-    """Make a kept tile cost twice its points, since it counts for both sides, and `each` more."""
+    """Make a kept tile cost what it would if another seat went out, and `each` more."""
     values[0] = 0
     for index in range(tile_count(rack)):
-        cost = (2 * state.values[tile_at(rack, index)] + each) * EQUITY_UNIT
+        cost = (swing(state) * state.values[tile_at(rack, index)] + each) * EQUITY_UNIT
         for subset in range(1 << index):
             values[subset + (1 << index)] = values[subset] - cost
 
@@ -98,7 +104,7 @@ def price_tiles(state: Record, rack: int, each: int, values: Array) -> None:
 def value_closing(state: Record, seat: int, others: int, values: Array) -> None:
     """The leaves when nothing more will be drawn, and the other racks hold `others` points."""
     price_tiles(state, state.racks[seat], TILE_COST, values)
-    values[0] = (2 * others + DELAY_COST) * EQUITY_UNIT
+    values[0] = (swing(state) * others + DELAY_COST) * EQUITY_UNIT
 
 
 @inlined
@@ -208,7 +214,8 @@ def _must_score(state: Record, seat: int) -> bool:
     """Whether stalling could end the game before the seat's next turn, and it might not win."""
     if state.stalled + state.players < state.stall_limit:
         return False
-    least, rivals = state.scores[seat] - rack_points(state, state.racks[seat]), 0
+    least = state.scores[seat] - state.stall_loss * rack_points(state, state.racks[seat])
+    rivals = 0
     for other in range(state.players):
         rivals += other != seat and state.scores[other] >= least
     return rivals > 0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.kernels.ahead.choosing import SEARCHER, Searcher, rack_points
+from engine.kernels.ahead.choosing import SEARCHER, Searcher, rack_points, swing
 from engine.kernels.ahead.endgame_moves import (
     INFINITY,
     LISTER,
@@ -117,9 +117,10 @@ def _descend(search: Record, board: Record, node: Record, child: Record) -> int:
     child.patience = search.patience if progress else node.patience - 1
     mine, theirs = board.racks[node.seat], rack_points(board, board.racks[1 - node.seat])
     if tile_count(node.code) == tile_count(mine):
-        return int(node.score + 2 * theirs)
+        return int(node.score + swing(board) * theirs)
     if not child.patience:
-        return int(node.score + theirs - rack_points(board, mine) + rack_points(board, node.code))
+        kept = rack_points(board, mine) - rack_points(board, node.code)
+        return int(node.score + board.stall_loss * (theirs - kept))
     child.key, child.seat, child.level = node.key, 1 - node.seat, node.level + (node.span != 0)
     child.first_row = node.first_row + node.listed
     (line, start), span = line_and_start(node.code), node.span

@@ -14,6 +14,7 @@ from engine.kernels.ahead.choosing import (
     price_tiles,
     rack_points,
     search,
+    swing,
     value_closing,
 )
 from engine.kernels.intrinsics import lowest_bit
@@ -261,4 +262,4 @@ def ceiling(lister: Lister, tables: Tables, searcher: Searcher, node: Record) ->
     if threat >= node.threats:
         return INFINITY
     left = rack_points(board, rack) - rack_points(board, node.code)
-    return int(node.score - node.threat_scores[threat] - 2 * left)
+    return int(node.score - node.threat_scores[threat] - swing(board) * left)

@@ -171,14 +171,15 @@ def _prospect_if_over(
 ) -> tuple[float, float]:
     """If the game ends on this move's scores."""
     mean, seats = desk.pools[0].mean, desk.seats
-    kept, lost = rack_after(state.racks[seat], move[CODE]), 0.0
+    kept = rack_after(state.racks[seat], move[CODE])
+    is_out = not (kept or state.bag_size)
+    loss, gain = (state.out_loss, state.out_gain) if is_out else (state.stall_loss, 0)
+    own = rack_points(state, kept) + mean * min(tile_count(move[CODE]), state.bag_size)
+    others = 0.0
     for each in range(state.players):
         left = mean * tile_count(state.racks[each]) * (each != seat)
-        seats[each].score, lost = state.scores[each] - left, lost + left
-    seats[seat].score += move[SCORE] - rack_points(state, kept)
-    seats[seat].score -= mean * min(tile_count(move[CODE]), state.bag_size)
-    if not (kept or state.bag_size):
-        seats[seat].score += lost
+        seats[each].score, others = state.scores[each] - loss * left, others + left
+    seats[seat].score += move[SCORE] - loss * own + gain * others
     return final_prospect(
         model, seats, state.players, seat, not state.bag_size and state.players == 2
     )

@@ -127,7 +127,7 @@ def survey_line(
             survey[min(int(steps), BINGOS - 1)] += chance
         else:
             lanes, weight, in_bingos = BINGO_LANES, chance, in_bingos | slot.squares
-            step = int((steps - state.bonus * per_step) / 3)
+            step = int((steps - state.bonuses[RACK_SIZE] * per_step) / 3)
             survey[min(BINGOS + max(step, 0), HOT_SPOTS - 1)] += chance
         if THROUGH_NOTHING < slot.through < THROUGH_SEVERAL:
             first_empty = slot.squares >> slot.start & 1

@@ -136,7 +136,7 @@ def _slots_from(state: Record, work: Record, slots: Array, line: int, start: int
             slot = slots[top]
             slot.key, slot.squares, slot.through = key, squares, through & 31
             slot.line, slot.start, slot.length, slot.size = line, start, end - start, size
-            slot.base = points * multiplier + cross_points + state.bonus * (size == RACK_SIZE)
+            slot.base = points * multiplier + cross_points + state.bonuses[size]
             slot.multiplier, slot.top_extra = multiplier, top_extra
             slot.other_extras = extras - top_extra
             # One tile that makes a word each way counts across.

@@ -14,6 +14,7 @@ from engine.kernels.layout import (
     EMPTY,
     INT,
     LETTER,
+    LINES,
     NO_CROSS,
     SIDE,
     STATES,
@@ -25,7 +26,6 @@ from engine.kernels.layout import (
 from engine.kernels.packing import crosswise, line_and_start, scramble, tile_at
 from engine.kernels.words.dawg import ENDS_WORD, ROOT, letters_of, step
 from engine.kernels.words.lookup import LETTER_KEYS, completing_letters
-from engine.limits import RACK_SIZE
 
 
 @inlined
@@ -52,7 +52,7 @@ def score_play(state: Record, line: int, start: int, span: int, tiles: int) -> i
         if state.cross_points[line, position] != NO_CROSS:
             crossing_words += (state.cross_points[line, position] + points) * premium
         placed += 1
-    score: int = main * multiplier + crossing_words + (state.bonus if placed == RACK_SIZE else 0)
+    score: int = main * multiplier + crossing_words + state.bonuses[placed]
     return score
 
 
@@ -124,14 +124,31 @@ def _put(state: Record, line: int, position: int, tile: int) -> None:
 
 
 @kernel
+def _close_starts(state: Record) -> None:
+    """Once the first play is down, the start squares that it missed are anchors no more."""
+    for line in range(LINES):
+        state.anchors[line], state.stamps[line] = 0, state.key
+
+
+@inlined
+def _is_empty(state: Record) -> bool:
+    occupied = 0
+    for row in range(SIDE):
+        occupied |= state.occupied[row]
+    return occupied == 0
+
+
+@kernel
 def lay_play(state: Record, tables: Tables, code: int, span: int) -> None:
     """Put down a play whose squares are known to be free."""
     line, start = line_and_start(code)
     placed = count_bits(span) - 1
-    squares = span
+    squares, is_first = span, state.spread_starts != 0 and _is_empty(state)
     for index in range(placed):
         _put(state, line, start + lowest_bit(squares), tile_at(code, index))
         squares &= squares - 1
+    if is_first:
+        _close_starts(state)
     _check_ends(state, tables, line, start)
     for _ in range(placed):
         other, position = crosswise(line, start + lowest_bit(span))

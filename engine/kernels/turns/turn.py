@@ -94,14 +94,14 @@ def _judge(state: Record, tables: Tables, code: int, span: int) -> int:
 
 @kernel
 def _settle(state: Record, ending: int) -> None:
-    """Each seat loses its rack's value, and one who went out gains all that."""
+    """Each seat pays for its rack, and one who went out is paid for them all."""
     state.ending = ending
+    loss, gain = (state.out_loss, state.out_gain) if ending == OUT else (state.stall_loss, 0)
     for seat in range(state.players):
         for index in range(RACK_SIZE):
             value = state.values[tile_at(state.racks[seat], index)]
-            state.adjustments[seat] -= value
-            if ending == OUT:
-                state.adjustments[state.mover] += value
+            state.adjustments[seat] -= loss * value
+            state.adjustments[state.mover] += gain * value
     for seat in range(state.players):
         state.scores[seat] += state.adjustments[seat]
 

@@ -5,12 +5,13 @@ TESTS := not long
 # The tests start hundreds of processes, and each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint install
+.PHONY: run test test-long lint install
 
 run: .venv/.installed
 	$(BIN)/arena run configs/round_robin.yaml
 
-test: .venv/.installed-dev
+test-long: TESTS := long
+test test-long: .venv/.installed-dev
 	$(BIN)/python -c 'import engine.view' # compiles the kernels
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m '$(TESTS)'
 

@@ -10,8 +10,9 @@ from arena import _siblings
 
 with capture_imports(LazyImporter()):
     import arena.rl as rl
+    from arena.api import analyze, compare, resume, tune
     from arena.errors import RunError
-    from arena.tournament import Pool, Run, open_run, rate, resume, run
+    from arena.tournament import Pool, Run, open_run, rate, run
     from bots import Bot, StaticBot
     from engine import (
         Alphabet,
@@ -63,9 +64,12 @@ __all__ = [
     "Turn",
     "View",
     "Views",
+    "analyze",
+    "compare",
     "open_run",
     "rate",
     "read_gcg",
     "resume",
     "run",
+    "tune",
 ]

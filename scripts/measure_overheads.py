@@ -18,18 +18,18 @@ import numpy as np
 import arena
 from arena.entrants import Site
 from arena.plan import Manifest, load_config
-from arena.runner import Job, Referee, build_tables
+from arena.runner import Games, Referee, build_tables
 
 MATCH: dict[str, Any] = {"rules": "classic", "bots": ["sharp", {"name": "copy", "use": "sharp"}]}
 
 
-def job_for(settings: Mapping[str, Any]) -> tuple[Job, Manifest]:
+def job_for(settings: Mapping[str, Any]) -> tuple[Games, Manifest]:
     config = load_config(settings)
     manifest = config.manifest(Path())
-    return Job.of(config, manifest.schedule()), manifest
+    return Games.of(config, manifest.schedule()), manifest
 
 
-def referee_for(job: Job) -> Referee:
+def referee_for(job: Games) -> Referee:
     return Referee(job, {name: Site(entry) for name, entry in job.entries.items()})
 
 

@@ -24,7 +24,7 @@ import arena
 from arena.backends import Backend, Event, on_ray
 from arena.plan import Config, as_ranges, ids_as_numbers, load_config
 from arena.ratings import sequence_of
-from arena.runner import Job, Order, Packed, Reply
+from arena.runner import Games, Order, Packed, Reply
 from arena.store import Shard, StoredRun, Writer
 from arena.tournament import RunLog
 from arena.tournament.dispatch import queues_for
@@ -44,7 +44,7 @@ def drive(config: Config, start: Any, progress: Any, stopped: Any) -> Driver:
     with tempfile.TemporaryDirectory() as name:
         manifest, writer = config.manifest(folder := Path(name)), Writer(folder)
         writer.prepare(manifest, config)
-        job = Job.of(config, manifest.schedule())
+        job = Games.of(config, manifest.schedule())
         driver = Driver(writer, RunLog(folder), [], sequence_of(StoredRun(folder)))
         backend = start(job)
         try:
@@ -55,7 +55,7 @@ def drive(config: Config, start: Any, progress: Any, stopped: Any) -> Driver:
 
 
 class Firehose(Backend):
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Games) -> None:
         run = real_games(SHARD_GAMES)
         self.shard = pickle.dumps(Shard.of(run.games, run.moves))
         self.orders = {worker: Order([]) for worker in range(400)}
@@ -156,7 +156,7 @@ def in_crowd(config: Config, seconds: float) -> tuple[Driver, list[tuple[float, 
     os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parent), *sys.path])
     on_ray.GATEWAY, marks, processes = Path(__file__).stem, [], [psutil.Process()]
 
-    def start(job: Job) -> Backend:
+    def start(job: Games) -> Backend:
         backend = on_ray.RayBackend(job, 1000, None)
         processes.append(psutil.Process(backend._process.pid))
         return backend

@@ -5,5 +5,5 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.analysis.analyst import KINDS, PHASES, Analyst, Grade
-    from arena.analysis.grading import Grader, grade_record
+    from arena.analysis.grading import Grader, known_turns
     from arena.analysis.losses import Losses, Verdict, summarise

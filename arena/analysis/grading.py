@@ -1,6 +1,6 @@
 """Whole games, stored or real, as rows of grades."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
@@ -33,17 +33,20 @@ class Grader:
             game.play(move)
         return rows
 
+    def grade_real(self, who: Row, cgp: str, move: str, score: int) -> Row:
+        """One of `known_turns`."""
+        view = View.from_cgp(cgp, self._rules, self._lexicon)
+        made = scored(Move.parse(move, self._rules.alphabet), score)
+        return who | _graded(self._analyst, view, made, self._budget)
 
-def grade_record(record: GameRecord, turn: int, evaluation: Evaluation, budget: int) -> Row | None:
-    """None if the rack is not known. A play that was taken back is graded as a pass."""
-    made = record.turns[turn]
-    if not made.is_known:
-        return None
-    view = View.from_cgp(made.position.cgp(), record.rules, record.lexicon)
-    move = scored(Move.parse(made.move, record.rules.alphabet), made.score)
-    move = Move.swap("") if made.withdrawn else move
-    who = _whose(str(record.path), turn, made.seat, record.players)
-    return who | _graded(Analyst(evaluation, budget), view, move, budget)
+
+def known_turns(record: GameRecord) -> Iterator[tuple[Row, str, str, int]]:
+    """Those whose rack is known. A play that was taken back is graded as a pass."""
+    for turn, made in enumerate(record.turns):
+        if made.is_known:
+            who = _whose(str(record.path), turn, made.seat, record.players)
+            move, score = ("-", 0) if made.withdrawn else (made.move, made.score)
+            yield who, made.position.cgp(), move, score
 
 
 def _whose(game: str, turn: int, seat: int, names: list[str]) -> Row:

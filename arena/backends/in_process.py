@@ -12,19 +12,21 @@ from pathlib import Path
 from arena.backends.backend import Backend, Event
 from arena.entrants import Journal, Site
 from arena.plan import as_ranges
-from arena.runner import Job, Order, Record, Referee, Reply, build_tables
+from arena.runner import Games, Job, Order, Record, Referee, Reply, build_tables
 
 
 class InProcessBackend(Backend):
-    def __init__(self, job: Job) -> None:
+    job: Games
+
+    def __init__(self, job: Games) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="arena-")
         self._journal, self._tickets = Journal(), deque[int]()
         self._begin(job)
 
-    def _begin(self, job: Job) -> None:
+    def _begin(self, job: Games) -> None:
         scratch, entries = Path(self._scratch.name).resolve(), job.entries.items()
         sites = {name: Site(entry, lambda: scratch, self._journal) for name, entry in entries}
-        self.job, self._referee, self._meter = job, Referee(job, sites), job.luck_meter()
+        self.job, self._referee = job, Referee(job, sites)
 
     def _end(self) -> None:
         self._tickets.clear()
@@ -33,7 +35,7 @@ class InProcessBackend(Backend):
 
     def assign(self, job: Job | None) -> None:
         self._end()
-        self._begin(job or self.job)
+        self._begin(job if isinstance(job, Games) else self.job)
 
     def send(self, worker: int, order: Order) -> None:
         self._tickets += chain(*order.tickets)
@@ -58,8 +60,8 @@ class InProcessBackend(Backend):
             reply.games, reply.moves = build_tables(
                 records, referee.job.schedule.seed, referee.job.rules.alphabet
             )
-            if self._meter:
-                reply.games = self._meter.measure(reply.games, reply.moves)
+            if self.job.luck:
+                reply.games = self.job.luck.measure(reply.games, reply.moves)
         return [Event(0, reply)]
 
     def close(self) -> None:

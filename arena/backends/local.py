@@ -13,8 +13,8 @@ from arena.system import describe_exit
 
 
 class LocalBackend(Backend):
-    def __init__(self, job: Job, workers: int) -> None:
-        self._attached, self._numbers = bool(job.debugging), count()
+    def __init__(self, job: Job, workers: int, attached: bool = False) -> None:
+        self._attached, self._numbers = attached, count()
         self._runners: dict[int, RunnerProcess] = {}
         self._briefings: dict[int, threading.Thread] = {}
         self._starting: set[int] = set()

@@ -11,7 +11,7 @@ from arena.backends.in_process import InProcessBackend
 from arena.backends.local import LocalBackend
 from arena.backends.on_ray import RayBackend
 from arena.plan import Place
-from arena.runner import Job, Prober, fits_one_process
+from arena.runner import Games, Job, Prober, fits_one_process
 from arena.system import core_count
 
 
@@ -23,13 +23,19 @@ class Workers:
         self._backend: LocalBackend | RayBackend | None = None
         self._resources: dict[str, float] = {}
 
+    @property
+    def is_one_core_here(self) -> bool:
+        return self._count == 1 and not (self.place.address or self._backend)
+
     @contextmanager
     def doing(self, job: Job) -> Iterator[Backend]:
         """After a failure the workers may be in any state, so the next job gets new ones."""
         job = replace(job, workers=self._count)
-        if job.debugging:
+        if isinstance(job, Games) and job.debugging:
             alone = fits_one_process(job.entries.values())
-            with closing(InProcessBackend(job) if alone else LocalBackend(job, 1)) as backend:
+            with closing(
+                InProcessBackend(job) if alone else LocalBackend(job, 1, attached=True)
+            ) as backend:
                 yield backend
             return
         try:

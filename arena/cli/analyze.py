@@ -15,7 +15,6 @@ from arena.cli.shared import (
     JsonFlag,
     Workers,
     gcg_command,
-    is_gcg,
     print_json,
     print_lines,
 )
@@ -60,19 +59,14 @@ def analyze(
     if save:
         save = save.expanduser()
         files.check_writable(save, "--save", "mistakes.cgp", output.is_saved_mistakes)
-    where = {"backend": None if address else "local", "workers": workers, "address": address}
-    place, status = plan.place_of(where), 0
-    if is_gcg(Path(what[0]), rules, lexicon):
+    place, status = plan.place_for_errands(workers, address), 0
+    if store.is_gcg(Path(what[0]), rules, lexicon):
         records, status = _read_games(list(dict.fromkeys(what)), rules, lexicon)
         review = studies.review_records(
-            records, bot, budget, lambda file: gcg_command(Path(file), rules, lexicon)
+            records, bot, budget, place, lambda file: gcg_command(Path(file), rules, lexicon)
         )
-    elif len(what) > 2:
-        raise InputError("give one run and at most one of its games, or else GCG files.")
-    elif len(what) == 2:
-        review = studies.review_game(store.StoredRun(what[0]), what[1], bot, budget)
     else:
-        review = studies.review_run(store.StoredRun(what[0]), bot, games, budget, place)
+        review = studies.review_stored(what, bot, games, budget, place)
     if save:  # first, since whoever reads the output may close it
         with files.atomic_write(save) as file:
             file.write(review.mistakes_as_cgp().encode())

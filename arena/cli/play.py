@@ -11,7 +11,6 @@ from arena import output, plan, ratings, store, studies, tournament
 from arena.cli.results import Gate, MaxFaults, Require, show
 from arena.cli.shared import Address, Backend, JsonFlag, LuckFlag, RunFolder, Workers
 from arena.errors import RunError
-from engine import InputError
 
 ConfigPath = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML config.")]
 Debug = Annotated[
@@ -48,7 +47,11 @@ def run(
 
     options = {"games": games, "seed": seed, "rules": rules, "luck": luck or None}
     where = {"backend": backend, "workers": workers, "address": address}
-    _play(plan.load_config(config, options | where), out, debug, as_json, Gate(require, max_faults))
+    loaded, gate = plan.load_config(config, options | where), Gate(require, max_faults)
+    gate.check_applies(bool(loaded.settings.sprt))
+    gate.enforce(
+        _finish(lambda: tournament.play_run(loaded, out, tournament.Manner(debug)), as_json)
+    )
 
 
 def tune(
@@ -94,28 +97,9 @@ def resume(
     """
 
     options = {"backend": backend, "workers": workers, "address": address, "luck": luck or None}
-    config = tournament.stored_config(store.StoredRun(folder), options)
-    gate = Gate(require, max_faults)
-    if tuning := store.read_tuning(folder := folder.expanduser()):
-        gate.check_applies(is_sprt=False)
-        if debug:
-            raise InputError("a tuning cannot go on with --debug. `arena run CONFIG --debug` can.")
-        gate.enforce(_finish(lambda: studies.go_on_tuning(config, tuning, folder), as_json))
-    else:
-        _play(config, folder, debug, as_json, gate, resuming=True)
-
-
-def _play(
-    config: "plan.Config",
-    out: Path | None,
-    debug: bool,
-    as_json: bool,
-    gate: Gate,
-    resuming: bool = False,
-) -> None:
-    gate.check_applies(config.settings.tournament().stopping_rule() is not None)
-    manner = tournament.Manner(debug, resuming)
-    gate.enforce(_finish(lambda: tournament.play_run(config, out, manner), as_json))
+    stored, gate = store.StoredRun(folder), Gate(require, max_faults)
+    gate.check_applies(bool(stored.manifest.config.sprt))
+    gate.enforce(_finish(lambda: studies.go_on(stored, options, debug), as_json))
 
 
 def _finish(play: Callable[[], "ratings.Results"], as_json: bool) -> "ratings.Results":

@@ -7,7 +7,7 @@ import typer
 
 import engine
 from arena import output, ratings, store, studies
-from arena.cli.shared import GcgLexicon, GcgRules, RunOrGame, is_gcg, print_lines
+from arena.cli.shared import GcgLexicon, GcgRules, RunOrGame, print_lines
 from engine import InputError
 
 
@@ -37,7 +37,7 @@ def replay(
 
     if gcg and debug:
         raise InputError("--gcg prints the stored game and --debug plays a new one. Choose one.")
-    if is_gcg(folder, rules, lexicon):
+    if store.is_gcg(folder, rules, lexicon):
         if game or gcg or debug:
             raise InputError("GAME, --gcg and --debug are for a run, and this is a GCG file.")
         record = engine.read_gcg(folder, rules, lexicon)

@@ -8,17 +8,18 @@ from typing import Annotated
 import typer
 
 import engine
-from arena import output, ratings, store, studies, system, tournament
+from arena import output, plan, ratings, store, studies, system, tournament
 from arena.cli.shared import (
+    Address,
     GcgLexicon,
     GcgRules,
     JsonFlag,
     LuckFlag,
     RunFolder,
     RunOrGame,
+    Workers,
     console,
     gcg_command,
-    is_gcg,
     print_json,
 )
 from arena.errors import RunError
@@ -109,17 +110,14 @@ def compare(
     Example: arena compare runs/classic runs/no_bonus
     """
 
-    compared = ratings.compare_runs(runs := store.open_runs(folders))
-    if luck:
-        tournament.catch_up(runs)
-        compared = ratings.compare_runs(runs)
+    compared = tournament.comparison_of(store.open_runs(folders), luck)
     if as_json:
         print_json(output.comparison_json(compared))
     else:
         output.print_comparison(compared, console())
 
 
-def verify(folder: RunFolder) -> None:
+def verify(folder: RunFolder, workers: Workers = None, address: Address = None) -> None:
     """Replay every stored game from its seed, and name any that disagrees with the rules.
 
     A game that fails is left out of the ratings until `arena resume` plays it again.
@@ -128,9 +126,9 @@ def verify(folder: RunFolder) -> None:
     """
     from tqdm import tqdm
 
-    run = store.StoredRun(folder)
-    with tqdm(total=len(run.shards), unit=" shards", disable=None, leave=False) as bar:
-        findings = studies.verify_run(run, bar.update)
+    run, place = store.StoredRun(folder), plan.place_for_errands(workers, address)
+    with tqdm(total=run.manifest.played.games, unit=" games", disable=None, leave=False) as bar:
+        findings = studies.verify_run(run, place, bar.update)
     if store.reject_games(run.path, findings.failed) and not findings.damaged:
         output.save_results(ratings.Results.of([store.StoredRun(folder)]), with_report=True)
     failed = [item for shard in findings.failed.values() for item in shard.items()]
@@ -163,7 +161,7 @@ def report(
     Example: arena report runs/round_robin-20270101-120000
     """
 
-    if not is_gcg(folder, rules, lexicon):
+    if not store.is_gcg(folder, rules, lexicon):
         if luck:  # which takes a while, so the run is opened again afterwards
             tournament.catch_up([store.StoredRun(folder)])
         results = tournament.results_of([store.StoredRun(folder)], luck=luck)
@@ -175,7 +173,8 @@ def report(
     page = record.path.with_name(f"{record.path.name.removesuffix('.gcg')}.html")
     files.check_writable(page, "The report", "game.html", output.is_record_report)
     command = gcg_command(record.path.absolute(), _from_anywhere(rules), _from_anywhere(lexicon))
-    output.write_record_report(studies.review_records([record], None, 0, lambda _: command), page)
+    review = studies.review_records([record], None, 0, plan.Place("local"), lambda _: command)
+    output.write_record_report(review, page)
     print(system.printable(str(page)))
     raise typer.Exit(1 if record.problems else 0)
 

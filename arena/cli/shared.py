@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arena import system
-from engine import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -54,14 +53,6 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)
-
-
-def is_gcg(path: Path, rules: str | None, lexicon: str | None) -> bool:
-    if path.expanduser().is_file() or path.suffix.lower() == ".gcg":
-        return not path.expanduser().is_dir()
-    if rules or lexicon:
-        raise InputError("--rules and --lexicon are for a GCG file. A run has its own.")
-    return False
 
 
 def gcg_command(path: Path, rules: str | None, lexicon: str | None) -> str:

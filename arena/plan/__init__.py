@@ -4,7 +4,14 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
-    from arena.plan.config import Config, ConfigSource, load_config, place_of, resolve_config
+    from arena.plan.config import (
+        Config,
+        ConfigSource,
+        load_config,
+        place_for_errands,
+        place_of,
+        resolve_config,
+    )
     from arena.plan.formats import FORMATS
     from arena.plan.growth import changed_bots, conflict, grown
     from arena.plan.kept import as_it_is, borrow

@@ -109,6 +109,13 @@ def place_of(options: Mapping[str, Any]) -> Place:
     return Place(file.backend, file.workers, file.address)
 
 
+def place_for_errands(workers: object, address: str | None) -> Place:
+    """This machine's cores with no wait for Ray, unless a cluster is named."""
+    return place_of(
+        {"backend": None if address else "local", "workers": workers, "address": address}
+    )
+
+
 def _given(options: Mapping[str, Any] | None) -> Document:
     return Document("options", {k: v for k, v in (options or {}).items() if v is not None})
 

@@ -5,14 +5,14 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.runner.exam import Exam, Script
+    from arena.runner.games import Debugging, Games, fits_one_process
     from arena.runner.job import (
         RUNNER_MODULE,
         SILENCE_SECONDS,
-        Debugging,
+        Errand,
         Job,
         Order,
         Reply,
-        fits_one_process,
         memory_limit_mb,
         worker_environment,
     )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from arena.runner.job import MAX_HOSTS, Job
+from arena.runner.games import MAX_HOSTS, Games
 from arena.runner.sheet import shared_cells
 from arena.system import core_count
 
@@ -25,7 +25,7 @@ _HOLDER, _TAKEN, _QUEUED = range(3)
 class Baton:
     """Make it before the forks, which share it."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Games) -> None:
         self._numbers = {name: number for number, name in enumerate([None, *job.entries])}
         self._users = {name for name, entry in job.entries.items() if not entry.built_in}
         self._cells, self._tickets = shared_cells(3), shared_cells(_QUEUE)

@@ -10,8 +10,9 @@ from arena.entrants import Entry, Journal, Site
 from arena.errors import RunError
 from arena.runner.baton import NOBODY, RUNNER, Baton
 from arena.runner.families import Families
+from arena.runner.games import MAX_HOSTS, Games
 from arena.runner.host import Host
-from arena.runner.job import MAX_HOSTS, Job, memory_limit_mb
+from arena.runner.job import memory_limit_mb
 from arena.runner.referee import Referee
 from arena.runner.sheet import NO_TICKET
 from arena.system import Janitor, claim_core, kill_all
@@ -21,7 +22,7 @@ _SURVEY_SECONDS = 1
 
 
 class Crew:
-    def __init__(self, job: Job, janitor: Janitor) -> None:
+    def __init__(self, job: Games, janitor: Janitor) -> None:
         self._job, self._janitor = job, janitor
         self.journal = Journal()
         sites = {name: self._site(entry) for name, entry in job.entries.items()}

@@ -2,14 +2,13 @@
 
 import pdb
 import sys
-import traceback
 from bdb import BdbQuit
 from collections.abc import Callable
 from typing import Any
 
 from arena.entrants import ProcessLost
-from arena.runner.job import Debugging
-from arena.runner.remarks import bots_part
+from arena.runner.games import Debugging
+from arena.runner.remarks import bots_part, bots_traceback
 from arena.system import printable
 from engine import View
 
@@ -39,12 +38,8 @@ def examine(error: BaseException, debugging: Debugging) -> bool:
     """Show what a bot raised, if that was asked for. Say whether it forfeits the game."""
     if debugging.post_mortem and not isinstance(error, BdbQuit):
         # After Ctrl-C the traceback says where the bot hung.
-        text = "".join(traceback.format_exception(type(error), error, bots_part(error))).rstrip()
-        print(
-            printable(str(error) if isinstance(error, ProcessLost) else text),
-            file=sys.stderr,
-            flush=True,
-        )
+        text = str(error) if isinstance(error, ProcessLost) else bots_traceback(error)
+        print(printable(text), file=sys.stderr, flush=True)
         if (
             not isinstance(error, KeyboardInterrupt | ProcessLost)
             and sys.stdin

@@ -4,139 +4,54 @@ from __future__ import annotations
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
 import psutil
 
-import engine
-from arena import analysis, luck
-from arena.entrants import File
 from arena.errors import RunError
 from arena.system import container_memory, core_count
-from engine import Book
 
 if TYPE_CHECKING:
-    from arena.analysis import Grader
-    from arena.entrants import Access, Entry
-    from arena.luck import LuckMeter
-    from arena.plan import Config, Schedule
+    from arena.entrants import Access
     from arena.store import Shard
-    from engine import Evaluation, Lexicon, Rules
 
 RUNNER_MODULE = "arena.runner.serving"  # to spawn, without importing it here
 START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
-MAX_HOSTS = 13  # processes of one runner: one for the built-in bots, the rest for the user's
 _MEMORY_SHARE = 0.75
 _OWN_MB = 800  # the driver and Ray
 SILENCE_SECONDS = 120  # after this, a process of ours that owes an answer is taken to be lost
 
 
-@dataclass(frozen=True)
-class Debugging:
-    """Games with no clock and no limits, whose bots have the terminal."""
-
-    post_mortem: bool = False  # show a bot's exception at once, and offer a debugger
-    pause_at: int | None = None  # the turn at which to step into `choose`
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Job:
-    """Everything needed to play any game of a run."""
+    """Work that comes in numbered **tickets**. This is all that a backend knows of it."""
 
-    rules: Rules
-    lexicon: Lexicon
-    schedule: Schedule
-    entries: dict[str, Entry]
-    book: Book = field(default_factory=Book)
-    check: float = 0  # the share of positions on which to compare the two generators
-    memory_mb: int | None = None
-    workers: int | None = None  # how many share this machine, where that is known
-    debugging: Debugging | None = None
     id: str = field(default_factory=lambda: uuid4().hex)
-    path: list[str] = field(default_factory=lambda: user_path())
-    copies: dict[Path, bytes] | None = None  # the bots' files, for another machine
-    luck: Evaluation | None = (
-        None  # to measure each game with. With no entries, that is all it does
-    )
-    errand: Callable[..., Any] | None = None  # to call on each parcel, in place of measuring it
-    grading: int | None = None  # an analyst's budget, to grade the games in place of that
-
-    @classmethod
-    def of(cls, config: Config, schedule: Schedule) -> Job:
-        entries, settings = (
-            {entry.name: entry.inspected() for entry in config.entries},
-            config.settings,
-        )
-        game = (config.rules, config.lexicon, schedule, entries, config.book)
-        job = cls(*game, settings.check, settings.memory_mb)
-        return job.with_luck() if settings.luck else job
-
-    def with_luck(self) -> Job:
-        players = len(self.schedule.tables[0])
-        job = replace(self, luck=engine.usual_evaluation(self.rules, self.lexicon, players))
-        job.luck_meter()  # compiles here, once, what every runner will load
-        return job
-
-    def luck_meter(self) -> LuckMeter | None:
-        return luck.LuckMeter(self.rules, self.lexicon, self.luck, self.book) if self.luck else None
-
-    def grader(self) -> Grader | None:
-        if self.grading is None or not self.luck:
-            return None
-        return analysis.Grader(self.rules, self.lexicon, self.luck, self.book, self.grading)
-
-    def wants_own_cores(self) -> bool:
-        """Whether hosts hand over to each other on a machine that the workers fill.
-
-        Left alone, the system then often wakes one on a busy core while another core idles.
-        """
-        users = sum(not entry.built_in for entry in self.entries.values())
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 0
-        return users > 1 and self.workers == cores and not (self.debugging or self.luck)
+    workers: int | None = None  # how many share this machine, where that is known
 
     def resources(self) -> dict[str, float]:
-        """Of Ray's, what a worker needs in order to play any table."""
-        most: Counter[str] = Counter()
-        for table in (
-            self.schedule.tables if any(e.resources for e in self.entries.values()) else ()
-        ):
-            most |= sum(
-                (Counter(self.entries[bot].resources) for bot in set(table)), Counter[str]()
-            )
-        return dict(most)
-
-    def teams(self) -> dict[str, int] | None:
-        """For `Schedule.missing`, if a runner cannot hold a process for each of the user's bots."""
-        names = [name for name, entry in self.entries.items() if not entry.built_in]
-        size = (MAX_HOSTS - 1) // len(self.schedule.tables[0])
-        return (
-            {name: n // size for n, name in enumerate(names)} if len(names) >= MAX_HOSTS else None
-        )
+        """Of Ray's, what a worker needs in order to do any ticket."""
+        return {}
 
     def packed(self) -> Job:
-        """This job with the bots' files inside it."""
-        entries = {name: _with_listed_outputs(entry) for name, entry in self.entries.items()}
-        files = {f: e.kept_in for e in entries.values() for f in e.files if f.is_input}
-        copies = {file.copy_in(Path()): file.find(run).read_bytes() for file, run in files.items()}
-        return replace(self, entries=entries, copies=copies, workers=None)
+        """This job with all that another machine needs."""
+        return self
 
-    def unpacked(self, folder: Path) -> Job:
-        for place, content in (self.copies or {}).items():
-            (folder / place).parent.mkdir(parents=True, exist_ok=True)
-            (folder / place).write_bytes(content)
-        entries = {n: replace(e, kept_in=folder, alone=True) for n, e in self.entries.items()}
-        return replace(self, entries=entries, copies=None)
+
+@dataclass(frozen=True)
+class Errand(Job):
+    """Work that needs no bots. Each ticket comes with a **parcel**, the arguments for `work`."""
+
+    work: Callable[..., Any]
 
 
 class Order(NamedTuple):
     """More tickets, or none. It is answered as soon as the runner has nothing left to play."""
 
-    tickets: list[Any]  # ranges; for a job with no bots, each with its games
+    tickets: list[Any]  # ranges; of an errand, each of one ticket, with its parcel
     soonest: float = 0.5  # seconds, after which it is answered if there is news
     latest: float = 0.5
     encode: bool = False  # whether many games may come back as a shard, in place of tables
@@ -150,6 +65,7 @@ class Reply:
     games: Any = None  # Arrow tables, if there are tickets
     moves: Any = None
     shard: Shard | None = None
+    results: list[Any] = field(default_factory=list)  # of an errand, one for each ticket
     output: list[tuple[str, str]] = field(default_factory=list)  # a tag, and what was said
     restarts: list[tuple[str, str]] = field(default_factory=list)  # a game, and why
     checked: int = 0
@@ -185,16 +101,3 @@ def worker_environment(given: Mapping[str, str] = os.environ) -> dict[str, str]:
 def user_path() -> list[str]:
     """Where this process finds modules, so that `module:Class` works in others too."""
     return [os.path.abspath(place) for place in sys.path]
-
-
-def _with_listed_outputs(entry: Entry) -> Entry:
-    """What `files` lists goes to another machine even if the bot writes in it."""
-    listed = [Path(entry.folder, each).resolve() for each in entry.listed]
-    outputs = [Path(file.path) for file in entry.files if not file.is_input]
-    wanted = (path for path in outputs if path.is_file() and any(map(path.is_relative_to, listed)))
-    return entry.with_files(File.of(path, "listed", Path(entry.folder)) for path in wanted)
-
-
-def fits_one_process(entries: Iterable[Entry]) -> bool:
-    """Whether at most one of these bots brings Python code of the user's."""
-    return sum(entry.is_python for entry in entries) <= 1

@@ -15,7 +15,7 @@ from arena.entrants import Garbled, ProcessLost, Program, Site
 from arena.errors import RunError
 from arena.runner.clock import Clock
 from arena.runner.debugger import examine, pausing
-from arena.runner.job import Job
+from arena.runner.games import Games
 from arena.runner.remarks import forfeit_reason, notes_json
 from arena.runner.sheet import (
     CALL,
@@ -69,7 +69,7 @@ class Referee:
     A bot's exception forfeits the game.
     """
 
-    def __init__(self, job: Job, sites: Mapping[str, Site]) -> None:
+    def __init__(self, job: Games, sites: Mapping[str, Site]) -> None:
         self.job, self.sites, self.sheet, self.clock = job, sites, Sheet(), Clock()
         self.on_game: Callable[[str], None] | None = None
         self._made: dict[tuple[str, int], Seat] = {}
@@ -292,7 +292,7 @@ class Referee:
             raise RunError(f"the two move generators disagree on this position: {game.cgp()}")
 
 
-def deal_game(job: Job, deal: int, players: int) -> RefereedGame:
+def deal_game(job: Games, deal: int, players: int) -> RefereedGame:
     return RefereedGame(
         job.rules, job.lexicon, players, job.schedule.seed, deal, job.book.start(deal)
     )

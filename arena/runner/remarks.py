@@ -22,9 +22,13 @@ def bots_part(error: BaseException) -> TracebackType | None:
     return trace
 
 
+def bots_traceback(error: BaseException) -> str:
+    return "".join(traceback.format_exception(type(error), error, bots_part(error))).rstrip()
+
+
 def one_line(error: BaseException) -> str:
     """The error, and the last line of a bot's own code that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
+    frames = traceback.extract_tb(bots_part(error))
     theirs = [f for f in frames if not (is_library(f.filename) or f.filename.startswith("<"))]
     where = f" ({theirs[-1].filename}:{theirs[-1].lineno})" if theirs else ""
     kind = "" if type(error) is InputError else f"{type(error).__name__}: "
@@ -35,8 +39,9 @@ def forfeit_reason(error: BaseException) -> str:
     if isinstance(error, ProcessLost):
         return f"crash: {error}"
     headline = traceback.format_exception_only(error)[-1].strip().partition("\n")[0][:300]
-    details = "".join(traceback.format_exception(type(error), error, bots_part(error))).rstrip()
-    return f"exception: {headline}\n{details[-_MAX_REASON:]}".encode(errors="replace").decode()
+    return f"exception: {headline}\n{bots_traceback(error)[-_MAX_REASON:]}".encode(
+        errors="replace"
+    ).decode()
 
 
 def notes_json(notes: dict[str, Any]) -> str:

@@ -22,6 +22,7 @@ from arena.errors import RunError
 from arena.plan import as_ranges
 from arena.runner.baton import RUNNER
 from arena.runner.crew import Crew
+from arena.runner.games import Games
 from arena.runner.host import Host
 from arena.runner.job import SILENCE_SECONDS, START_UP_SECONDS, Job, Order, Reply
 from arena.runner.packing import Packed
@@ -51,11 +52,10 @@ _UNEXPLAINED_DEATHS = 8
 
 
 class Runner:
-    def __init__(self, job: Job, owner: Connection, crew: Crew) -> None:
+    def __init__(self, job: Games, owner: Connection, crew: Crew) -> None:
         self._job, self._owner, self._crew = job, owner, crew
         self._tickets: dict[int, None] = {}  # an ordered set
         self._records: list[Record] = []
-        self._meter = job.luck_meter()
         self._news = Reply(job=job.id)
         self._deaths: Counter[tuple[int, int]] = Counter()  # by ticket and seat
         self._unexplained = 0
@@ -108,8 +108,8 @@ class Runner:
             reply.games, reply.moves = build_tables(
                 self._records, self._job.schedule.seed, self._job.rules.alphabet
             )
-            if self._meter:
-                reply.games = self._meter.measure(reply.games, reply.moves)
+            if self._job.luck:
+                reply.games = self._job.luck.measure(reply.games, reply.moves)
             has_faults_to_log = pc.sum(pc.list_flatten(reply.games["faults"])).as_py()
             if encode and not has_faults_to_log and len(self._records) >= _SHARD_GAMES:
                 reply.shard = Shard.of(reply.games, reply.moves)

@@ -10,7 +10,8 @@ from typing import cast
 
 from arena.errors import RunError
 from arena.runner.crew import Crew
-from arena.runner.job import Job, Order, Reply
+from arena.runner.games import Games
+from arena.runner.job import Errand, Job, Order, Reply
 from arena.runner.referee import deal_game, record_game
 from arena.runner.runner import Runner
 from arena.runner.sheet import Sheet
@@ -26,10 +27,13 @@ def serve(owner: Connection, janitor: Janitor) -> None:
     while True:
         reply = Reply()
         try:
-            if job:
+            if isinstance(job, Games):
                 if warm != (warm := (job.rules, job.lexicon)):
                     _warm_up(job)
-                job = _do(job, owner, janitor)
+                job = _play(job, owner, janitor)
+                continue
+            if isinstance(job, Errand):
+                job = _run_errand(job, owner)
                 continue
         except (EOFError, ConnectionError):
             return
@@ -42,36 +46,29 @@ def serve(owner: Connection, janitor: Janitor) -> None:
             owner.send(Reply())
 
 
-def _do(job: Job, owner: Connection, janitor: Janitor) -> Job | None:
-    if not job.entries:
-        return _run_errands(job, owner)
+def _play(job: Games, owner: Connection, janitor: Janitor) -> Job | None:
     if job.copies is not None:
         job = job.unpacked(janitor.scratch)
     sys.path += [place for place in job.path if place not in sys.path]
     return Runner(job, owner, Crew(job, janitor)).run()
 
 
-def _run_errands(job: Job, owner: Connection) -> Job | None:
-    """Each ticket comes with a parcel, such as stored games, and goes back with what was found."""
-    meter = job.grader() or job.luck_meter()
-    errand = meter.measure if meter else job.errand
-    assert errand
+def _run_errand(job: Errand, owner: Connection) -> Job | None:
     owner.send(Reply(job=job.id))
     begun: dict[Future[object], range] = {}
     worker = ThreadPoolExecutor(1)  # so that a long one does not pass for silence
     try:
         while isinstance(order := owner.recv(), Order):
-            begun |= {worker.submit(errand, *parcel): ticket for ticket, *parcel in order.tickets}
+            begun |= {worker.submit(job.work, *parcel): ticket for ticket, parcel in order.tickets}
             done = list(wait(begun, order.latest).done)
-            owner.send(
-                Reply(list(map(begun.pop, done)), [each.result() for each in done], job=job.id)
-            )
+            results = [each.result() for each in done]
+            owner.send(Reply(list(map(begun.pop, done)), results=results, job=job.id))
     finally:
         worker.shutdown(wait=False, cancel_futures=True)
     return cast(Job | None, order)
 
 
-def _warm_up(job: Job) -> None:
+def _warm_up(job: Games) -> None:
     """Load now, once, what every host would otherwise load on a bot's clock."""
     game = deal_game(job, 0, len(job.schedule.tables[0]))
     view = game.view()

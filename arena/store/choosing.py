@@ -34,3 +34,12 @@ def open_runs(given: Sequence[Path | StoredRun], rules: str | None = None) -> li
         found = ", ".join(dict.fromkeys(run.manifest.rules_name for run in runs))
         raise InputError(f'none of these runs has the rules "{rules}". They have: {found}.')
     return chosen
+
+
+def is_gcg(path: Path, rules: object, lexicon: object) -> bool:
+    """Whether an argument means a real game, and not a run."""
+    if path.expanduser().is_file() or path.suffix.lower() == ".gcg":
+        return not path.expanduser().is_dir()
+    if rules or lexicon:
+        raise InputError("--rules and --lexicon are for a GCG file. A run has its own.")
+    return False

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from arena.errors import RunError
 from arena.store.schema import ANALYST, GRADES
-from engine.files import atomic_write, make_folder
+from arena.store.shards import write_side_table
+from engine.files import make_folder
 
 GRADES_FOLDER = "grades"
 
@@ -53,5 +54,4 @@ def _read(path: Path) -> pa.Table:
 
 
 def write_grades(run: Path, grades: pa.Table) -> None:
-    with atomic_write(run / GRADES_FOLDER / f"{uuid4().hex[:12]}.parquet") as file:
-        pq.write_table(grades, file, compression="zstd", write_page_checksum=True)
+    write_side_table(run, GRADES_FOLDER, f"{uuid4().hex[:12]}.parquet", grades)

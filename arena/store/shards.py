@@ -107,10 +107,10 @@ def has_luck(run: Path, name: str) -> bool:
     return False
 
 
-def write_luck(run: Path, name: str, games: pa.Table) -> None:
-    """Store the luck columns of a shard's games."""
-    (run / "luck").mkdir(exist_ok=True)
-    _write(run / "luck" / name, _encode_luck(games))
+def write_side_table(run: Path, table: str, name: str, rows: pa.Table) -> None:
+    """Store luck or grades: what is worked out from the games, and can be again."""
+    (run / table).mkdir(exist_ok=True)
+    _write(run / table / name, _encode(table, rows))
 
 
 def check_shard(run: Path, name: str) -> None:
@@ -161,7 +161,7 @@ class Shard(NamedTuple):
             "moves": _encode("moves", moves),
         }
         if LUCK.names[1] in games.column_names:
-            files["luck"] = _encode_luck(games)
+            files["luck"] = _encode("luck", games)
         return cls(len(games), zlib.crc32(files["moves"], zlib.crc32(files["games"])), files)
 
 
@@ -185,22 +185,15 @@ def _write(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def _encode_luck(games: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    options = {"compression": "zstd", "use_dictionary": False, "write_page_checksum": True}
-    pq.write_table(games.select(LUCK.names), sink, **options)
-    return bytes(sink.getvalue())
-
-
 def _encode(name: str, table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    encodings = dict.fromkeys(_PACKED_TEXT[name], "DELTA_LENGTH_BYTE_ARRAY")
+    encodings = dict.fromkeys(_PACKED_TEXT.get(name, ()), "DELTA_LENGTH_BYTE_ARRAY")
     pq.write_table(
-        table,
+        table.select(LUCK.names) if name == "luck" else table,
         sink,
         compression="zstd",
         compression_level=_LEVEL,
-        use_dictionary=_DICTIONARIES[name],
+        use_dictionary=_DICTIONARIES.get(name, False),
         column_encoding=encodings,
         write_statistics=False,
         write_page_checksum=True,

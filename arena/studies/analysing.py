@@ -1,18 +1,16 @@
-"""Grading a run's games on the workers, or real games on this machine's cores."""
+"""Grading a run's games, or real games, on the workers."""
 
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arena.analysis import grade_record
+from arena.analysis import Grader, known_turns
 from arena.backends import Workers
 from arena.output import progress_bar
 from arena.plan import Place
-from arena.runner import Job
 from arena.store import (
     GRADES,
     GRADES_FOLDER,
@@ -23,13 +21,14 @@ from arena.store import (
     set_old_grades_aside,
     write_grades,
 )
-from arena.system import catching_signals, in_forks
-from arena.tournament import Parcel, parcels_of, run_errands
-from engine import GameRecord, InputError, suggest, usual_evaluation
+from arena.system import catching_signals
+from arena.tournament import Parcel, on_workers, parcels_of
+from engine import Book, GameRecord, InputError, suggest, usual_evaluation
 from engine.files import make_folder
 
 _SAVE_SECONDS = 2
 _QUICK_PARCEL = 4  # games
+_WORTH_A_WORKER = 40_000  # positions, with a move counted as 50 more than its budget
 
 
 def grade_run(run: StoredRun, bot: str | None, games: int, budget: int, place: Place) -> pa.Table:
@@ -60,7 +59,7 @@ def _earliest(run: StoredRun, bot: str | None, count: int) -> pa.Array:
 
 
 def _grade(run: StoredRun, missing: pa.Array, total: int, budget: int, place: Place) -> None:
-    size, due, held = 1 if budget else _QUICK_PARCEL, 0.0, []
+    size, due, held = 1 if budget else _QUICK_PARCEL, 0.0, list[pa.Table]()
 
     def parcels() -> Iterator[Parcel]:
         for name in run.shards:
@@ -68,55 +67,45 @@ def _grade(run: StoredRun, missing: pa.Array, total: int, budget: int, place: Pl
             if games := games.filter(pc.field("game").isin(missing)):
                 yield from parcels_of(games, run.shard("moves", name, ["game", "move"]), size)
 
-    def deliver(number: int, grades: pa.Table) -> None:
-        nonlocal due
-        held.append(grades)
-        advance(pc.count_distinct(grades["game"]).as_py())
-        if time.monotonic() > due:
-            save()
-            due = time.monotonic() + _SAVE_SECONDS
-
-    def save() -> None:
-        if held:
-            write_grades(run.folder, pa.concat_tables(held))
-        held.clear()
-
     with (
         closing(Workers(place, len(missing))) as workers,
-        catching_signals(debug=False) as signals,
+        catching_signals(debug=True),
         progress_bar(total - len(missing), total) as advance,
     ):
-        run_errands(
-            _job(run, budget), workers, parcels(), len(missing), deliver, lambda: bool(signals)
-        )
-        save()
-    if signals:
-        raise KeyboardInterrupt
+        try:
+            for grades in on_workers(
+                workers, _grader(run, budget).measure, parcels(), len(missing)
+            ):
+                held.append(grades)
+                advance(pc.count_distinct(grades["game"]).as_py())
+                if time.monotonic() > due:
+                    ready, held, due = held, [], time.monotonic() + _SAVE_SECONDS
+                    write_grades(run.folder, pa.concat_tables(ready))
+        finally:
+            if held:
+                write_grades(run.folder, pa.concat_tables(held))
 
 
 def grade_game(run: StoredRun, row: Row, moves: list[Row], budget: int) -> pa.Table:
     """One game's, which are not stored: a game that was picked would bias the means."""
-    grader = _job(run, budget).grader()
-    assert grader
-    return pa.Table.from_pylist(grader.grade(row, [move["move"] for move in moves]), GRADES)
+    rows = _grader(run, budget).grade(row, [move["move"] for move in moves])
+    return pa.Table.from_pylist(rows, GRADES)
 
 
-def _job(run: StoredRun, budget: int) -> Job:
-    job = Job(run.rules, run.lexicon, run.manifest.schedule(), {}, run.book, grading=budget)
-    return replace(job, luck=usual_evaluation(run.rules, run.lexicon, run.manifest.config.players))
+def _grader(run: StoredRun, budget: int) -> Grader:
+    evaluation = usual_evaluation(run.rules, run.lexicon, run.manifest.config.players)
+    return Grader(run.rules, run.lexicon, evaluation, run.book, budget)
 
 
-def grade_records(records: Sequence[GameRecord], budget: int) -> list[pa.Table]:
-    """Of games with the same rules and word list."""
-    evaluations = [usual_evaluation(r.rules, r.lexicon, len(r.players)) for r in records]
-    turns = [(n, turn) for n, record in enumerate(records) for turn in range(len(record.turns))]
-    found: list[list[Row]] = [[] for _ in records]
-    with progress_bar(0, len(records)) as advance:
-        graded = in_forks(
-            lambda each: grade_record(records[each[0]], each[1], evaluations[each[0]], budget),
-            turns,
-        )
-        for (number, turn), row in zip(turns, graded, strict=True):
-            found[number] += filter(None, [row])
-            advance(turn == len(records[number].turns) - 1)
-    return [pa.Table.from_pylist(rows, GRADES) for rows in found]
+def grade_records(records: Sequence[GameRecord], budget: int, place: Place) -> list[pa.Table]:
+    """Of games with the same rules, word list and number of seats."""
+    game = records[0].rules, records[0].lexicon
+    grader = Grader(*game, usual_evaluation(*game, len(records[0].players)), Book(), budget)
+    turns = [turn for record in records for turn in known_turns(record)]
+    found: dict[str, list[Row]] = {str(record.path): [] for record in records}
+    most = place.workers or 1 + len(turns) * (budget + 50) // _WORTH_A_WORKER
+    with closing(Workers(place, most)) as workers, progress_bar(0, len(records)) as advance:
+        for row in on_workers(workers, grader.grade_real, turns, len(turns)):
+            advance(not found[row["game"]])
+            found[row["game"]].append(row)
+    return [pa.Table.from_pylist(rows, GRADES) for rows in found.values()]

@@ -12,7 +12,7 @@ from arena.entrants import Entry
 from arena.errors import RunError
 from arena.output import Story, game_lines
 from arena.plan import Place, TicketQueue, as_it_is, difference, is_unrecorded, knowing
-from arena.runner import Debugging, Job
+from arena.runner import Debugging, Games
 from arena.store import Row, StoredRun
 from arena.system import printable
 from arena.tournament import Handout, in_project
@@ -37,7 +37,7 @@ def play_again(run: StoredRun, stored: Story, pause_at: int | None) -> list[str]
         print(f'Bot "{name}" has changed since the run, and plays as it is now.', file=sys.stderr)
     if not faulthandler.is_enabled():
         faulthandler.enable(sys.__stderr__ or sys.stderr)
-    job = Job(
+    job = Games(
         run.rules,
         run.lexicon,
         manifest.schedule(),

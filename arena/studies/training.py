@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import Any
-from uuid import uuid4
 
 from arena.backends import Workers
-from arena.plan import Config, Schedule, load_config
-from arena.runner import Job
-from arena.tournament import run_errands
+from arena.plan import Config, load_config
+from arena.tournament import on_workers
 from engine import (
     ROUNDS,
     InputError,
@@ -23,7 +20,6 @@ from engine import (
 
 DEFAULT_GAMES = 60_000
 _LESSON_SHARE = 2  # moves are studied in one game for so many
-_BATCH = 100  # parcels
 
 
 def plan_training(options: Mapping[str, Any]) -> Config:
@@ -45,7 +41,7 @@ def learn(config: Config, progress: Callable[[int], None], evaluation: bool = Fa
     settings, game = config.settings, (config.rules, config.lexicon)
     fields: dict[str, Any] = {"games": settings.games, "seed": settings.seed}
     with closing(Workers(settings.place)) as workers:
-        mapper = partial(_on_workers, config, workers, progress)
+        mapper = partial(_on_workers, workers, progress)
         values = learn_leaves(*game, settings.games, settings.seed, mapper)
         if not values.groups:
             raise InputError(
@@ -65,22 +61,12 @@ def _seats(config: Config) -> range:
 
 
 def _on_workers(
-    config: Config,
     workers: Workers,
     progress: Callable[[int], None],
     errand: Callable[[range], Any],
     parcels: list[range],
 ) -> Iterator[Any]:
-    """`map`, a batch at a time so that the results need not all be held."""
-    idle = Schedule(0, 0, 1, [("",) * config.settings.players], {}, "")
-    job = Job(config.rules, config.lexicon, idle, {}, errand=errand)
-    found: dict[int, Any] = {}
-    for first in range(0, len(parcels), _BATCH):
-        batch = parcels[first : first + _BATCH]
-
-        def deliver(number: int, result: Any, batch: list[range] = batch) -> None:
-            found[number] = result
-            progress(len(batch[number]))
-
-        run_errands(replace(job, id=uuid4().hex), workers, zip(batch), len(batch), deliver, bool)
-        yield from map(found.pop, range(len(batch)))
+    found = on_workers(workers, errand, zip(parcels), len(parcels))
+    for result, games in zip(found, parcels, strict=True):
+        progress(len(games))
+        yield result

@@ -12,7 +12,7 @@ from arena.output import progress_bar
 from arena.plan import Config, conflict, is_run, knowing, read_manifest
 from arena.ratings import Results
 from arena.stats import expected_score
-from arena.store import Tuning, lock_run, new_folder, read_tuning
+from arena.store import StoredRun, Tuning, lock_run, new_folder, read_tuning
 from arena.studies.tuner import Tuner
 from arena.system import catching_signals, command_line
 from arena.tournament import (
@@ -24,6 +24,7 @@ from arena.tournament import (
     play_run,
     prepare,
     resume_command,
+    stored_config,
 )
 from engine import InputError
 from engine.files import make_folder
@@ -44,6 +45,16 @@ def tune(config: Config, out: Path | None, target: float | None) -> Results:
     elif out:
         read_tuning(out)  # which refuses somebody else's file of that name
     return go_on_tuning(config, tuning, out)
+
+
+def go_on(run: StoredRun, options: Mapping[str, Any], debug: bool) -> Results:
+    """Resume a run, which may be a tuning."""
+    config = stored_config(run, options)
+    if not (tuning := read_tuning(run.path)):
+        return play_run(config, run.path, Manner(debug, resuming=True))
+    if debug:
+        raise InputError("a tuning cannot go on with --debug. `arena run CONFIG --debug` can.")
+    return go_on_tuning(config, tuning, run.path)
 
 
 def go_on_tuning(config: Config, tuning: Tuning, out: Path | None) -> Results:

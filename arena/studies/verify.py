@@ -1,21 +1,27 @@
 """Replaying a run's log from its seeds, through the rules, and comparing every column."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arena.plan import Schedule
+from arena.backends import Workers
+from arena.plan import Place, Schedule
 from arena.runner import FAULT, ROW_CELLS, Record, build_tables
 from arena.store import DamagedShard, Row, StoredRun, check_shard, parsed_moves
-from arena.system import in_forks
-from engine import IllegalMove, Move, RefereedGame, packed_moves
+from arena.tournament import on_workers, parcels_of
+from engine import Book, IllegalMove, Lexicon, Move, RefereedGame, Rules, packed_moves
 
 _BATCH = 500  # games
+_WORTH_A_WORKER = 10_000  # games
+_HERE = Place("local")
 _NEEDED = ["game", "seed", "deal", "bots", "forfeit_seat", "forfeit_reason"]
 
 
@@ -27,57 +33,74 @@ class Findings:
     damaged: list[str] = field(default_factory=list)
 
 
+class _Deals(NamedTuple):
+    rules: Rules
+    lexicon: Lexicon
+    book: Book
+    schedule: Schedule
+
+
 class _Disagreement(Exception):
     pass
 
 
-def verify_run(run: StoredRun, progress: Callable[[], object] = lambda: None) -> Findings:
-    """Check every shard, on all the cores, calling `progress` after each."""
-    findings, schedule = Findings(), run.manifest.schedule()
-    run.deal({"bots": schedule.tables[0], "seed": 0, "deal": 0})  # loads what the forks will share
-    for found in in_forks(lambda name: _verify_shard(run, schedule, name), run.shards):
-        findings.games += found.games
-        findings.moves += found.moves
-        findings.failed |= found.failed
-        findings.damaged += found.damaged
-        progress()
+def verify_run(
+    run: StoredRun, place: Place = _HERE, progress: Callable[[int], object] = bool
+) -> Findings:
+    """Check every shard. `progress` is told of the games as they are done."""
+    findings, faults = Findings(), dict[str, dict[str, str]]()
+
+    def parcels() -> Iterator[tuple[str, pa.Table, pa.Table]]:
+        for name in run.shards:
+            try:
+                games, moves = (run.raw_shard(table, name) for table in ("games", "moves"))
+                faults[name] = _strays(games, moves, run.repeats_in(name))
+            except DamagedShard as damage:
+                findings.damaged.append(str(damage))
+                continue
+            findings.games += len(games)
+            findings.moves += len(moves)
+            yield from ((name, *parcel) for parcel in parcels_of(games, moves, _BATCH))
+
+    work = partial(
+        _verify_parcel, _Deals(run.rules, run.lexicon, run.book, run.manifest.schedule())
+    )
+    most = place.workers or 1 + max(
+        run.manifest.played.games // _WORTH_A_WORKER, len(run.shards) // 4
+    )
+    with closing(Workers(place, most)) as workers:
+        for name, count, failed in on_workers(workers, work, parcels()):
+            faults[name] = failed | faults[name]
+            progress(count)
+    findings.failed = {name: failed for name, failed in faults.items() if failed}
+    for name in (name for name in faults if name not in findings.failed):
+        try:
+            check_shard(run.folder, name)
+        except DamagedShard as damage:
+            findings.damaged.append(str(damage))
     return findings
 
 
-def _verify_shard(run: StoredRun, schedule: Schedule, name: str) -> Findings:
-    found = Findings()
-    try:
-        games, moves = (run.raw_shard(table, name) for table in ("games", "moves"))
-        found.games, found.moves = len(games), len(moves)
-        counts = Counter([*games["game"].to_pylist(), *run.repeats_in(name)])
-        owners = pc.index_in(moves["game"], games["game"].combine_chunks())
-        orphans = pc.unique(moves["game"].filter(pc.is_null(owners))).to_pylist()
-        failed = {str(game): "it has moves, but no row in `games`" for game in orphans}
-        order = pc.sort_indices(owners)[: len(owners) - owners.null_count]
-        starts = owners.take(order).to_numpy().searchsorted(range(len(games) + 1))
-        for first in range(0, len(games), _BATCH):
-            own = starts[first : first + _BATCH + 1]
-            logged = moves.take(order[own[0] : own[-1]]).combine_chunks()
-            failed |= _verify(
-                run, schedule, games[first:][:_BATCH], logged, (own - own[0]).tolist()
-            )
-        if failed := failed | {
-            str(game): "it is stored twice" for game, n in counts.items() if n > 1
-        }:
-            found.failed[name] = failed
-        else:
-            check_shard(run.folder, name)
-    except DamagedShard as damage:
-        found.damaged.append(str(damage))
-    return found
+def _strays(games: pa.Table, moves: pa.Table, repeats: Iterable[str]) -> dict[str, str]:
+    counts = Counter([*games["game"].to_pylist(), *repeats])
+    orphans = (game for game in pc.unique(moves["game"]).to_pylist() if game not in counts)
+    found = {str(game): "it has moves, but no row in `games`" for game in orphans}
+    return found | {str(game): "it is stored twice" for game, n in counts.items() if n > 1}
 
 
-def _verify(
-    run: StoredRun, schedule: Schedule, games: pa.Table, moves: pa.Table, starts: list[int]
-) -> dict[str, str]:
+def _verify_parcel(
+    deals: _Deals, shard: str, games: pa.Table, moves: pa.Table
+) -> tuple[str, int, dict[str, str]]:
+    owners = pc.index_in(moves["game"], games["game"].combine_chunks()).to_numpy()
+    starts = owners.searchsorted(range(len(games) + 1)).tolist()
+    return shard, len(games), _verify(deals, games, moves.combine_chunks(), starts)
+
+
+def _verify(deals: _Deals, games: pa.Table, moves: pa.Table, starts: list[int]) -> dict[str, str]:
     """Each game's moves are those from its start to the next. Times, faults and notes are taken
     on trust. The moves are read leniently, since writing them again must give the same text."""
-    made = packed_moves(parsed_moves(moves, run.rules.alphabet))
+    rules, lexicon, book, schedule = deals
+    made = packed_moves(parsed_moves(moves, rules.alphabet))
     times = np.zeros((len(moves), ROW_CELLS), np.int64)
     times[:, -1] = moves["think_us"].fill_null(0).to_numpy() * 1000
     faults = moves["fault"].to_pylist() if moves["fault"].null_count < len(moves) else []
@@ -92,7 +115,8 @@ def _verify(
                 schedule.game_id(row["deal"], row["bots"]),
             ):
                 raise _Disagreement("its id does not fit its seed, deal and bots")
-            game = run.deal(row)
+            dealt = len(row["bots"]), row["seed"], row["deal"], book.start(row["deal"])
+            game = RefereedGame(rules, lexicon, *dealt)
             if not all(starmap(game.advance, made[own])):
                 raise _refusal(game, moves["move"][own.start + game.turn].as_py())
             records.append(_record(game, row, times[own].tobytes(), faults[own]))
@@ -103,7 +127,7 @@ def _verify(
             failed[str(row["game"])] = f"its rows are malformed ({error})"
     if not records:
         return failed
-    true_games, true_moves = build_tables(records, schedule.seed, run.rules.alphabet)
+    true_games, true_moves = build_tables(records, schedule.seed, rules.alphabet)
     if true_games.equals(games) and true_moves.drop_columns("notes").equals(
         moves.drop_columns("notes")
     ):

@@ -7,18 +7,12 @@ import os
 import signal
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from functools import partial
-from itertools import cycle, islice
-from multiprocessing.connection import Connection, Pipe
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
-from arena.errors import RunError
 from arena.system.processes import describe_exit, die_with, kill_group
-from arena.system.resources import core_count
 
-_S = TypeVar("_S")
 _T = TypeVar("_T")
 
 
@@ -100,30 +94,3 @@ def contained(function: Callable[..., _T], cancel_alarm: bool = False) -> Callab
                 signal.alarm(0)
 
     return call
-
-
-def in_forks(function: Callable[[_S], _T], items: Sequence[_S]) -> Iterator[_T]:
-    """`map`, on every core. The forks end with this process, however it does."""
-    if (count := min(core_count(), len(items))) < 2:
-        yield from map(function, items)
-        return
-    links: list[Connection] = []
-
-    def work(link: Connection, own: Sequence[_S]) -> None:
-        for other in links:
-            other.close()
-        with suppress(ConnectionError):
-            for item in own:
-                link.send(function(item))
-
-    with ExitStack() as stack:
-        for number in range(count):
-            ours, theirs = Pipe(duplex=False)
-            links.append(stack.enter_context(ours))
-            with theirs:
-                stack.callback(Fork(partial(work, theirs, items[number::count])).end)
-        for link in islice(cycle(links), len(items)):
-            try:
-                yield link.recv()
-            except EOFError:
-                raise RunError("a helping process ended before its work was done.") from None

@@ -6,12 +6,22 @@ from ducktools.lazyimporter.capture import capture_imports
 with capture_imports(LazyImporter()):
     from arena.tournament.catching_up import catch_up
     from arena.tournament.checking import checked
-    from arena.tournament.errands import Parcel, parcels_of, run_errands
+    from arena.tournament.errands import Parcel, on_workers, parcels_of
     from arena.tournament.growth import in_project, stored_config
     from arena.tournament.handout import Handout
     from arena.tournament.playing import Manner, play_held, play_run, prepare
     from arena.tournament.pool import Pool
-    from arena.tournament.public import Run, open_run, rate, results_of, resume, run
+    from arena.tournament.public import (
+        PathLike,
+        Run,
+        Runs,
+        comparison_of,
+        open_run,
+        rate,
+        results_of,
+        run,
+        runs_given,
+    )
     from arena.tournament.run_log import RunLog
     from arena.tournament.stopping import (
         HopelessBot,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena.backends import Event
 from arena.errors import RunError
 from arena.plan import TicketQueue, without
-from arena.runner import Job, Order
+from arena.runner import Games, Order
 
 _QUEUED_REPLIES = 2.4  # of play, so that a runner's queue never runs dry between two replies
 _LEAST_SECONDS = 0.02  # a smaller share of the last games is not worth its messages
@@ -35,7 +35,7 @@ class _Worker:
     busy_seconds: float = 0  # since it last finished a game
 
 
-def queues_for(job: Job, stored: NDArray[np.uint64]) -> list[TicketQueue]:
+def queues_for(job: Games, stored: NDArray[np.uint64]) -> list[TicketQueue]:
     """The missing games: those that any worker can play, and any that need resources."""
     schedule, teams = job.schedule, job.teams()
     if not job.resources():

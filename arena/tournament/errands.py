@@ -1,17 +1,20 @@
-"""Having the workers do what needs no bots, such as measuring games, a parcel to a ticket."""
+"""Having the workers do what needs no bots, such as measuring or verifying games."""
 
+import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
-from typing import Any
+from itertools import chain, starmap, takewhile
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from arena.backends import Workers
-from arena.errors import RunError
 from arena.plan import TicketQueue
-from arena.runner import Job, Order
-from arena.tournament.dispatch import Dispatcher
+from arena.runner import Errand
+from arena.tournament.handout import Handout
+
+_T = TypeVar("_T")
 
 Parcel = tuple[pa.Table, pa.Table]  # games, and their moves in that order
 
@@ -27,36 +30,36 @@ def parcels_of(games: pa.Table, moves: pa.Table, size: int) -> Iterator[Parcel]:
         yield games.take(list(rows)), moves.take(own)
 
 
-def run_errands(
-    job: Job,
+def on_workers(
     workers: Workers,
+    work: Callable[..., _T],
     parcels: Iterable[tuple[Any, ...]],
-    count: int,
-    deliver: Callable[[int, Any], None],
-    stopped: Callable[[], bool],
-) -> None:
-    """`deliver` gets each parcel's number with what was measured."""
+    count: int = sys.maxsize,
+    stopped: Callable[[], bool] = bool,
+) -> Iterator[_T]:
+    """`starmap`, for a `work` that pickles. Only a few parcels and results are held at a time.
+
+    `count` is at most how many parcels there are, which lets the last ones be shared out evenly.
+    """
+    if workers.is_one_core_here:  # starting a process would gain nothing
+        yield from starmap(work, takewhile(lambda _: not stopped(), parcels))
+        return
     away: dict[int, tuple[Any, ...]] = {}
+    back: dict[int, _T] = {}
 
     def tickets() -> Iterator[range]:
         for number, parcel in enumerate(parcels):
             away[number] = parcel
             yield range(number, number + 1)
 
-    def send(worker: int, order: Order) -> None:
-        loaded = [(ticket, *away[ticket.start]) for ticket in order.tickets]
-        backend.send(worker, order._replace(tickets=loaded))
-
-    with workers.doing(job) as backend:
-        dispatcher = Dispatcher(send, [TicketQueue(tickets(), count)])
-        while dispatcher.unfinished and not stopped():
-            for event in backend.wait(0.1):
-                if reply := event.reply:
-                    if reply.error:
-                        hint = "" if job.errand else " `arena verify` checks the whole run."
-                        raise RunError(reply.error + hint)
-                    for number, found in zip(chain(*reply.tickets), reply.games or (), strict=True):
-                        del away[number]
-                        deliver(number, found)
-                dispatcher.update(event)
-            dispatcher.top_up()
+    with workers.doing(Errand(work)) as backend:
+        queues, say, due = [TicketQueue(tickets(), count)], logging.getLogger("arena").warning, 0
+        handout = Handout(backend, queues, say, load=lambda ticket: (ticket, away[ticket.start]))
+        for replies in takewhile(lambda _: not stopped(), handout):
+            for reply in replies:
+                back |= zip(chain(*reply.tickets), reply.sound().results, strict=True)
+            while due in back:
+                del away[due]
+                yield back.pop(due)
+                due += 1
+            handout.held_back = len(back)

@@ -17,7 +17,7 @@ from arena.errors import RunError
 from arena.output import elo_so_far, progress_bar, save_results
 from arena.plan import Config, Manifest, Place, ids_as_numbers
 from arena.ratings import Results, sequence_of
-from arena.runner import Debugging, Job
+from arena.runner import Debugging, Games
 from arena.store import HeldRun, StoredRun, Writer, lock_run, new_folder, read_tuning
 from arena.system import catching_signals, command_line
 from arena.tournament.catching_up import measure_luck
@@ -73,7 +73,7 @@ def play_held(
 ) -> HeldRun:
     """Play a checked config into memory. A signal cuts it short."""
     run = HeldRun(config)
-    job = Job.of(config, run.manifest.schedule())
+    job = Games.of(config, run.manifest.schedule())
     minder = _minder(job, workers, log, run.manifest, None)
     driver = Driver(run, log, job.entries, sequence_of(run), minder)
     with workers.doing(job) as backend:
@@ -95,7 +95,7 @@ def prepare(config: Config, path: Path, resuming: bool) -> tuple[Manifest, NDArr
 
 
 def _minder(
-    job: Job, workers: Workers, log: RunLog, manifest: Manifest, writer: Writer | None
+    job: Games, workers: Workers, log: RunLog, manifest: Manifest, writer: Writer | None
 ) -> Minder:
     def keep(entry: Entry) -> None:
         manifest.entries[entry.name] = replace(entry, since=manifest.entries[entry.name].since)
@@ -131,7 +131,7 @@ def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]
             lambda: elo_so_far(Results.of([StoredRun(path)]).standings),
         )
     )
-    job = replace(Job.of(config, schedule), debugging=Debugging() if manner.debug else None)
+    job = replace(Games.of(config, schedule), debugging=Debugging() if manner.debug else None)
     minder = _minder(job, manner.workers, log, manifest, writer)
     driver = Driver(writer, log, unproven, sequence, minder)
     with manner.workers.doing(job) as backend, bar as advance:

@@ -16,9 +16,8 @@ import pyarrow as pa
 from arena import output
 from arena.output import results_json
 from arena.plan import MANIFEST, ConfigSource, load_config
-from arena.ratings import Results, digest, wants_luck
+from arena.ratings import Compared, Results, compare_runs, digest, wants_luck
 from arena.store import StoredRun, open_runs
-from arena.tournament.growth import stored_config
 from engine import InputError, Lexicon, Rules, whole_number
 
 if TYPE_CHECKING:
@@ -137,6 +136,9 @@ class Run:
         return output.summary_html(Results.of([self._stored]))
 
 
+Runs = PathLike | Run | Iterable[PathLike | Run]
+
+
 def _outcome(row: dict[str, Any], seat: int) -> Outcome:
     score = row["scores"][seat]
     others = [other for each, other in enumerate(row["scores"]) if each != seat]
@@ -158,18 +160,33 @@ def results_of(runs: Sequence[StoredRun], anchor: str | None = None, luck: bool 
     return Results.of(runs, anchor, luck)
 
 
+def comparison_of(runs: Sequence[StoredRun], luck: bool) -> list[Compared]:
+    compared = compare_runs(runs)  # first, since it may refuse them
+    if not luck:
+        return compared
+    from arena.tournament.catching_up import catch_up
+
+    catch_up(runs)
+    return compare_runs(runs)
+
+
+def runs_given(runs: Iterable[Runs], rules: str | None = None) -> list[StoredRun]:
+    """Runs or folders, one by one or as a list."""
+    listed = [[each] if isinstance(each, str | os.PathLike | Run) else each for each in runs]
+    given = [each._stored if isinstance(each, Run) else Path(each) for each in chain(*listed)]  # noqa: SLF001
+    if not given:
+        raise InputError("there is no run here. Give a run's folder, or several.")
+    return open_runs(given, rules)
+
+
 def rate(
-    *runs: PathLike | Run | Iterable[PathLike | Run],
+    *runs: Runs,
     anchor: str | None = None,
     rules: PathLike | None = None,
     luck: bool = False,
 ) -> dict[str, Any]:
     """What `arena rate --json` prints for these runs or folders, given one by one or as a list."""
-    listed = [[each] if isinstance(each, str | os.PathLike | Run) else each for each in runs]
-    given = [each._stored if isinstance(each, Run) else Path(each) for each in chain(*listed)]  # noqa: SLF001
-    if not given:
-        raise InputError("there is no run to rate. Give a run's folder, or several.")
-    chosen = open_runs(given, None if rules is None else os.fspath(rules))
+    chosen = runs_given(runs, None if rules is None else os.fspath(rules))
     return results_json(results_of(chosen, anchor, luck))
 
 
@@ -199,20 +216,3 @@ def run(
     options = {"games": games, "seed": seed, "rules": rules, "luck": luck or None}
     where = {"backend": backend, "workers": workers, "address": address}
     return Run(play_run(load_config(config, options | where), out, Manner(debug)).runs[0])
-
-
-def resume(
-    path: PathLike,
-    *,
-    backend: str | None = None,
-    workers: int | None = None,
-    address: str | None = None,
-    debug: bool = False,
-    luck: bool = False,
-) -> Run:
-    """Play the games that a run lacks, as `arena resume` does, and return the run."""
-    from arena.tournament.playing import Manner, play_run
-
-    where = {"backend": backend, "workers": workers, "address": address}
-    config = stored_config(StoredRun(path), where | {"luck": luck or None})
-    return Run(play_run(config, path, Manner(debug, resuming=True)).runs[0])

@@ -6,7 +6,7 @@ import pytest
 
 from arena.entrants import Site
 from arena.plan import load_config
-from arena.runner import Job, Referee, build_tables, clock, referee
+from arena.runner import Games, Referee, build_tables, clock, referee
 from arena.runner.clock import Clock
 from bots.sharp import Sharp
 
@@ -48,7 +48,7 @@ def test_a_late_answer_is_a_pass_unless_the_process_was_suspended(
     for module in (referee, clock):
         monkeypatch.setattr(module, "perf_counter_ns", lambda: now[0])
     config = load_config({"format": "self_play", "bots": ["sharp"], "move_time": 10})
-    job = Job.of(config, config.manifest(Path()).schedule())
+    job = Games.of(config, config.manifest(Path()).schedule())
     judge = Referee(job, {"sharp": Site(config.entries[0])})
     games, moves = build_tables([judge.play(0)], 1, job.rules.alphabet)
     first = moves.to_pylist()[0]

@@ -24,6 +24,7 @@ def runs(tmp_path_factory):
 def test_figures_are_those_of_each_run_and_a_real_change_is_marked(runs):
     first, second = json.loads(cli("compare", *(run.path for run in runs), "--json").stdout)["runs"]
     own = runs[0].ratings
+    assert arena.compare(*runs)["runs"] == [first, second]
     assert first["figures"]["turns"] == own["self_play"]["turns"]["value"]
     assert first["figures"]["first_move_wins"] + 0.5 == pytest.approx(
         own["self_play"]["seat_win_rates"][0]["value"]

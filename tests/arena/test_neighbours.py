@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import arena
-from arena.runner.job import MAX_HOSTS
+from arena.runner.games import MAX_HOSTS
 from tests.support import DATA, LOCAL, Background, cli, cli_json, hashes, play, until
 
 

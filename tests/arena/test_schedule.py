@@ -12,7 +12,7 @@ from arena.backends import Event
 from arena.errors import RunError
 from arena.plan import TicketQueue, as_ranges, ids_as_numbers, load_config, without
 from arena.plan.formats import FORMATS, Format
-from arena.runner import Job, Reply
+from arena.runner import Games, Reply
 from arena.tournament import dispatch
 from arena.tournament.dispatch import Dispatcher
 
@@ -145,7 +145,7 @@ def test_only_a_worker_with_the_resources_gets_the_tables_that_need_them():
         {"games": 40, "bots": ["sharp", "basic", {"use": "better", "resources": {"gpu": 0.25}}]}
     )
     job, backend, played = (
-        Job.of(config, config.manifest(Path()).schedule()),
+        Games.of(config, config.manifest(Path()).schedule()),
         Recorder(),
         {0: [], 1: []},
     )

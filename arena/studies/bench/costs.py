@@ -18,7 +18,7 @@ import numpy as np
 
 from arena.entrants import Site
 from arena.plan import Config
-from arena.runner import Job, Referee, build_tables
+from arena.runner import Games, Referee, build_tables
 from arena.system import Fork, Helper, Janitor
 from engine import Game
 
@@ -29,7 +29,7 @@ _MOST_GAMES = 30  # in a slice
 
 def measure_costs(config: Config) -> dict[str, list[float]]:
     """For a config of self-play: each kind of work's cost in each round."""
-    job = Job.of(config, config.manifest(Path()).schedule())
+    job = Games.of(config, config.manifest(Path()).schedule())
     with closing(Helper(__name__, os.environ)) as helper:
         helper.link.send(job)
         rounds = [helper.link.recv() for _ in range(ROUNDS)]
@@ -42,7 +42,7 @@ def serve(link: Connection, janitor: Janitor) -> None:
         Fork(lambda: Connection(answer).send(_round(job))).end(patience=600)
 
 
-def _round(job: Job) -> dict[str, float]:
+def _round(job: Games) -> dict[str, float]:
     referee = Referee(job, {name: Site(entry) for name, entry in job.entries.items()})
     size, yardstick = min(_MOST_GAMES, max(1, len(job.schedule) // 100)), _yardstick()
     ratios: dict[str, list[float]] = {"a logged game": [], "listing plays": []}

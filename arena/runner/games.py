@@ -1,0 +1,115 @@
+"""The job of playing a run's games."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import engine
+from arena import luck
+from arena.entrants import File
+from arena.runner.job import Job, user_path
+from engine import Book
+
+if TYPE_CHECKING:
+    from arena.entrants import Entry
+    from arena.luck import LuckMeter
+    from arena.plan import Config, Schedule
+    from engine import Lexicon, Rules
+
+MAX_HOSTS = 13  # processes of one runner: one for the built-in bots, the rest for the user's
+
+
+@dataclass(frozen=True)
+class Debugging:
+    """Games with no clock and no limits, whose bots have the terminal."""
+
+    post_mortem: bool = False  # show a bot's exception at once, and offer a debugger
+    pause_at: int | None = None  # the turn at which to step into `choose`
+
+
+@dataclass(frozen=True)
+class Games(Job):
+    """Everything needed to play any game of a run. A ticket is a place in its schedule."""
+
+    rules: Rules
+    lexicon: Lexicon
+    schedule: Schedule
+    entries: dict[str, Entry]
+    book: Book = field(default_factory=Book)
+    check: float = 0  # the share of positions on which to compare the two generators
+    memory_mb: int | None = None
+    luck: LuckMeter | None = None
+    debugging: Debugging | None = None
+    path: list[str] = field(default_factory=user_path)
+    copies: dict[Path, bytes] | None = None  # the bots' files, for another machine
+
+    @classmethod
+    def of(cls, config: Config, schedule: Schedule) -> Games:
+        rules, lexicon, settings, meter = config.rules, config.lexicon, config.settings, None
+        if settings.luck:
+            evaluation = engine.usual_evaluation(rules, lexicon, settings.players)
+            meter = luck.LuckMeter(rules, lexicon, evaluation, config.book)
+        entries = {entry.name: entry.inspected() for entry in config.entries}
+        limits = settings.check, settings.memory_mb
+        return cls(rules, lexicon, schedule, entries, config.book, *limits, meter)
+
+    def wants_own_cores(self) -> bool:
+        """Whether hosts hand over to each other on a machine that the workers fill.
+
+        Left alone, the system then often wakes one on a busy core while another core idles.
+        """
+        users = sum(not entry.built_in for entry in self.entries.values())
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 0
+        return users > 1 and self.workers == cores and not (self.debugging or self.luck)
+
+    def resources(self) -> dict[str, float]:
+        """Of Ray's, what a worker needs in order to play any table."""
+        most: Counter[str] = Counter()
+        for table in (
+            self.schedule.tables if any(e.resources for e in self.entries.values()) else ()
+        ):
+            most |= sum(
+                (Counter(self.entries[bot].resources) for bot in set(table)), Counter[str]()
+            )
+        return dict(most)
+
+    def teams(self) -> dict[str, int] | None:
+        """For `Schedule.missing`, if a runner cannot hold a process for each of the user's bots."""
+        names = [name for name, entry in self.entries.items() if not entry.built_in]
+        size = (MAX_HOSTS - 1) // len(self.schedule.tables[0])
+        return (
+            {name: n // size for n, name in enumerate(names)} if len(names) >= MAX_HOSTS else None
+        )
+
+    def packed(self) -> Games:
+        """This job with the bots' files inside it."""
+        entries = {name: _with_listed_outputs(entry) for name, entry in self.entries.items()}
+        files = {f: e.kept_in for e in entries.values() for f in e.files if f.is_input}
+        copies = {file.copy_in(Path()): file.find(run).read_bytes() for file, run in files.items()}
+        return replace(self, entries=entries, copies=copies, workers=None)
+
+    def unpacked(self, folder: Path) -> Games:
+        for place, content in (self.copies or {}).items():
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            (folder / place).write_bytes(content)
+        entries = {n: replace(e, kept_in=folder, alone=True) for n, e in self.entries.items()}
+        return replace(self, entries=entries, copies=None)
+
+
+def _with_listed_outputs(entry: Entry) -> Entry:
+    """What `files` lists goes to another machine even if the bot writes in it."""
+    listed = [Path(entry.folder, each).resolve() for each in entry.listed]
+    outputs = [Path(file.path) for file in entry.files if not file.is_input]
+    wanted = (path for path in outputs if path.is_file() and any(map(path.is_relative_to, listed)))
+    return entry.with_files(File.of(path, "listed", Path(entry.folder)) for path in wanted)
+
+
+def fits_one_process(entries: Iterable[Entry]) -> bool:
+    """Whether at most one of these bots brings Python code of the user's."""
+    return sum(entry.is_python for entry in entries) <= 1

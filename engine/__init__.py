@@ -41,7 +41,13 @@ with capture_imports(LazyImporter()):
     from engine.lookahead.endgame import Solution, search_endgame
     from engine.lookahead.evaluation import Evaluation, check_fits
     from engine.lookahead.simulation import Candidate, Estimate, final_chance, judged
-    from engine.lookahead.usual import Wanted, set_teacher, usual_evaluation, usual_leaves
+    from engine.lookahead.usual import (
+        Wanted,
+        load_usual,
+        set_teacher,
+        usual_evaluation,
+        usual_leaves,
+    )
     from engine.rules.absent import ABSENT_RULES, CLOCK_KEYS
     from engine.rules.lexicon import Lexicon, restore_words, save_words
     from engine.rules.result import Result

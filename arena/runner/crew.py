@@ -16,7 +16,7 @@ from arena.runner.job import memory_limit_mb
 from arena.runner.referee import Referee
 from arena.runner.sheet import NO_TICKET
 from arena.system import Janitor, claim_core, kill_all
-from engine import InputError
+from engine import InputError, load_usual
 
 _SURVEY_SECONDS = 1
 
@@ -44,6 +44,8 @@ class Crew:
                 idle = (host for host in self.hosts.values() if host.owner not in owners)
                 self.end(min(idle, key=lambda host: self.baton.last_game[host.slot]), patience=1)
             slot = min(set(range(MAX_HOSTS)) - set(self.hosts))
+            if owner and self._job.entries[owner].is_python:  # here once, and not on its clock
+                load_usual(self._job.rules, self._job.lexicon, len(seating))
             self.baton.dismissed[slot] = 0
             self.baton.house(owner, slot)
             self.hosts[slot] = Host(slot, owner, self._referee, self.baton, self.lines)

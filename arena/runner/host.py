@@ -7,6 +7,7 @@ import faulthandler
 import os
 import pickle
 import select
+import signal
 import time
 from bdb import BdbQuit
 from collections import deque
@@ -17,13 +18,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
+import engine
 from arena.entrants import NAME_VARIABLE, ProcessLost
 from arena.errors import RunError
 from arena.runner.baton import NOBODY, RUNNER, Baton
 from arena.runner.clock import RunQueue
 from arena.runner.output import Output
 from arena.runner.referee import GIVEN_UP, GuestFault, Referee
-from arena.runner.sheet import FIRST_HOST, LOST, NO_TICKET, SERIAL, TICKET, TURNS, Record
+from arena.runner.sheet import FIRST_HOST, LEARNT, LOST, NO_TICKET, SERIAL, TICKET, TURNS, Record
 from arena.system import Fork, link_pair
 
 _REPORT_SECONDS = 0.1
@@ -36,6 +38,7 @@ class Report(NamedTuple):
     records: list[Record]
     error: str = ""
     interrupted: bool = False
+    notice: str = ""  # for the user to see now
 
 
 class Host:
@@ -97,6 +100,8 @@ class _Work:
         with suppress(OSError):  # when memory runs out, Linux should pick this process
             Path("/proc/self/oom_score_adj").write_text("1000")
         referee.take_over_process(has_guests=bool(self._site))
+        if not referee.job.debugging:
+            engine.set_teacher(partial(self._learn_and_leave, os.getpid()))
         if self._site:
             os.environ[NAME_VARIABLE] = self._site.entry.name
             _for_good.enter_context(self._site.entered())  # the bot's exit handlers import too
@@ -114,6 +119,22 @@ class _Work:
         except GuestFault:
             self._report()
         referee.close()
+
+    def _learn_and_leave(self, host: int, wanted: engine.Wanted) -> None:
+        """For what the trial of a bot did not ask for, or this machine lacks.
+
+        The bot's turn is lost by now, so a fresh host plays the game again, and nobody is blamed.
+        """
+        sheet = self._referee.sheet
+
+        def tell(notice: str) -> None:
+            sheet.stop_clock()
+            self._link.send(Report([], notice=notice))
+
+        sheet.stop_clock()
+        engine.learn_usual(wanted, tell)
+        sheet.remark(sheet.cells[TURNS], LEARNT, "")
+        os.kill(host, signal.SIGKILL)
 
     def _play(self) -> bool:
         """Work until the baton must go to another. False if this host is to end."""

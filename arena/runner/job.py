@@ -68,6 +68,7 @@ class Reply:
     results: list[Any] = field(default_factory=list)  # of an errand, one for each ticket
     output: list[tuple[str, str]] = field(default_factory=list)  # a tag, and what was said
     restarts: list[tuple[str, str]] = field(default_factory=list)  # a game, and why
+    notices: list[str] = field(default_factory=list)  # of Arena's own, for the user to see
     checked: int = 0
     accesses: list[Access] = field(default_factory=list)  # of files, by the bots
     error: str = ""  # why the run cannot go on

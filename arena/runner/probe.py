@@ -23,12 +23,13 @@ from typing import IO, Any
 
 import psutil
 
+import engine
 from arena.entrants import NAME_VARIABLE, Access, Journal, Kind, Program, Site, watching
 from arena.runner.exam import Answer, Candidate, Exam
 from arena.runner.job import START_UP_SECONDS, user_path, worker_environment
 from arena.runner.remarks import one_line
 from arena.system import Fork, Helper, Janitor, descendants, kill_all, link_pair, resident_bytes
-from engine import Game, InputError, View
+from engine import Game, InputError, View, Wanted
 
 MOVE_SECONDS = 12  # the most that an exam waits for one answer
 _PATIENCE_SECONDS = 8
@@ -46,6 +47,10 @@ class Outcome:
     crashed: bool = False  # after its last answer
 
 
+class _Untaught(Exception):
+    """The bot asked for values that have yet to be learnt."""
+
+
 class Prober:
     """Its helper starts with the first bot that needs it, and stays for later configs."""
 
@@ -53,6 +58,18 @@ class Prober:
         self._helper: Helper | None = None
 
     def examine(self, exam: Exam, debug: bool) -> Outcome:
+        """What the bot needs learnt is learnt here, where progress shows, and it tries again."""
+        learnt = []
+        while isinstance(outcome := self._try(exam, debug), Wanted):
+            if outcome in learnt:
+                return Outcome(
+                    "it cannot find what was learnt for it. Leave ARENA_CACHE_DIR alone."
+                )
+            learnt.append(outcome)
+            engine.learn_usual(outcome)
+        return outcome
+
+    def _try(self, exam: Exam, debug: bool) -> Outcome | Wanted:
         if debug:  # the games are to be played in this process, so a fork of it is most like them
             with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
                 return _examine(exam, lambda: Path(scratch).resolve(), debug=True)
@@ -66,7 +83,7 @@ class Prober:
                     exam.entry.command
                 )
                 _log.warning('Waiting for bot "%s" to start.%s', exam.entry.name, hint)
-            while not isinstance(outcome := link.recv(), Outcome):
+            while not isinstance(outcome := link.recv(), Outcome | Wanted):
                 has_started = True
             return outcome
         except BaseException as error:
@@ -97,7 +114,7 @@ def _examine(
     owner: Connection | None = None,
     janitor: Janitor | None = None,
     debug: bool = False,
-) -> Outcome:
+) -> Outcome | Wanted:
     outcome, (ours, theirs) = Outcome(), link_pair()
     with ours, theirs, closing(Journal()) as journal, tempfile.TemporaryFile("a+b") as said:
         try:
@@ -119,6 +136,8 @@ def _examine(
                     owner.send(None)
                 is_whole = _take_answers(exam, outcome, partial(_next, ours, child, owner))
                 outcome.crashed = not is_whole and child.exited()
+        except _Untaught as untaught:
+            return Wanted(*untaught.args)
         finally:
             child.end()
         said.seek(max(0, said.seek(0, os.SEEK_END) - _STDERR_BYTES))
@@ -152,12 +171,18 @@ def _next(
     deadline = time.monotonic() + seconds
     while not (ready := wait([link, *filter(None, [owner])], 0.01)):
         if child.exited() or time.monotonic() > deadline:
-            return link.recv() if link.poll() else None
+            return _message(link) if link.poll() else None
         if resident_bytes(psutil.Process(child.pid)) > memory_mb * 2**20:
             return None
     if owner in ready:  # it has given up
         raise EOFError
-    return link.recv()
+    return _message(link)
+
+
+def _message(link: Connection) -> Any:
+    if isinstance(message := link.recv(), Wanted):
+        raise _Untaught(*message)
+    return message
 
 
 def _sit(exam: Exam, site: Site, link: Connection, said: IO[bytes], debug: bool) -> None:
@@ -190,6 +215,12 @@ def _take_over_process(site: Site, link: Connection, said: IO[bytes]) -> None:
     logging.basicConfig(level=logging.INFO, force=True)
     sys.breakpointhook = lambda *_, **__: None
     time_left = View.time_left
+
+    def ask_and_leave(wanted: Wanted) -> None:
+        link.send(wanted)
+        os._exit(0)
+
+    engine.set_teacher(ask_and_leave)
 
     def tell(view: View) -> Any:
         View.time_left = time_left  # type: ignore[method-assign]

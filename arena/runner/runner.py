@@ -30,6 +30,7 @@ from arena.runner.referee import deal_game, record_game
 from arena.runner.sheet import (
     CALL,
     IN_HOOK,
+    LEARNT,
     LOST,
     NO_TICKET,
     PHASE_MASK,
@@ -96,7 +97,7 @@ class Runner:
             crew.close(patience=0 if self._tickets and not self._job.debugging else 1)
 
     def _is_due(self, order: Order, waited: float) -> bool:
-        has_news = self._records or self._crew.lines
+        has_news = self._records or self._crew.lines or self._news.notices
         return not self._tickets or waited >= (order.soonest if has_news else order.latest)
 
     def _reply(self, encode: bool) -> Reply:
@@ -129,6 +130,7 @@ class Runner:
                 if report.error:
                     raise RunError(report.error)
                 self._news.interrupted |= report.interrupted
+                self._news.notices += filter(None, [report.notice])
                 for record in report.records:
                     self._keep(record)
                 if any(record.forfeit for record in report.records):
@@ -195,6 +197,10 @@ class Runner:
         how = next((text for _, kind, text in crew.sheet.remarks() if kind == LOST), host.cause)
         if seating:
             self._tickets = {ticket: None} | self._tickets
+        has_learnt = any(kind == LEARNT for _, kind, _ in crew.sheet.remarks())
+        if has_learnt and self._unexplained < _UNEXPLAINED_DEATHS:
+            self._unexplained += 1
+            return
         own_seat = seating.index(host.owner) if host.owner in seating else None
         seat = call & SEAT_MASK if call else own_seat
         if host.owner and seat is not None and seating[seat] != host.owner:

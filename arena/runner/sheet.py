@@ -6,6 +6,7 @@ read who was being called, since when, and every move up to then.
 
 import mmap
 import pickle
+from time import perf_counter_ns
 from typing import NamedTuple
 
 from engine import MAX_PLAYERS, MAX_SIDE, MAX_STALL, RefereedGame, Result
@@ -26,7 +27,7 @@ ROW_CELLS = 3  # a move's code, its span, and the time taken in ns
 _CELLS = FIRST_ROW + ROW_CELLS * (MAX_SIDE**2 + 1) * MAX_STALL * MAX_PLAYERS
 _REMARK_ROOM = 64 << 20  # only what is written takes memory
 
-FAULT, NOTES, LOST = "fault", "notes", "lost"
+FAULT, NOTES, LOST, LEARNT = "fault", "notes", "lost", "learnt"
 Remark = tuple[int, str, str]  # the turn, the kind and the text
 
 
@@ -68,6 +69,12 @@ class Sheet:
         cells[CALL] = cells[GREETED] = cells[TURNS] = cells[THANKED] = cells[REMARK_BYTES] = 0
         cells[SERIAL] += 1
         cells[TICKET] = ticket
+
+    def stop_clock(self) -> None:
+        """From now, the call in progress has the time that a bot has to start in."""
+        self.cells[CALL] = (
+            (perf_counter_ns() << CALL_SHIFT) | STARTING | self.cells[CALL] & SEAT_MASK
+        )
 
     def remark(self, turn: int, kind: str, text: str) -> None:
         # Text with a stray surrogate in it could not be stored.

@@ -62,6 +62,8 @@ class Driver:
     def _absorb(self, reply: Reply) -> int:
         """Store a reply's games, and return how many count."""
         self._log.output(reply.output)
+        for notice in reply.notices:
+            self._log.say(notice)
         self._log.restarts(reply.restarts)
         self.played.restarts += len(reply.restarts)
         self.played.checked += reply.checked

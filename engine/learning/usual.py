@@ -14,19 +14,22 @@ from engine.lookahead.usual import Wanted
 _LEAVE_GAMES, _LESSON_GAMES = 3500, 300
 _LINE_SECONDS = 4
 
+Tell = Callable[[str], None]  # takes a line of progress
+
 _log = logging.getLogger("arena.engine")
 
 
-def learn_usual(wanted: Wanted) -> LeaveFile:
+def learn_usual(wanted: Wanted, tell: Tell = _log.warning) -> LeaveFile:
     """Put it in the cache, unless it is there or another process is at it."""
-    return made_once(wanted.path, wanted.find, partial(_learn, wanted))
+    return made_once(wanted.path, wanted.find, partial(_learn, wanted, tell))
 
 
-def _learn(wanted: Wanted) -> LeaveFile:
+def _learn(wanted: Wanted, tell: Tell) -> LeaveFile:
     rules, lexicon, players = wanted
     if players:
-        file = learn_usual(Wanted(rules, lexicon))
+        file = learn_usual(Wanted(rules, lexicon), tell)
         mapper = _telling(
+            tell,
             f"what moves and leads are worth in {rules.name}",
             games_in_course([players], _LESSON_GAMES),
         )
@@ -34,7 +37,7 @@ def _learn(wanted: Wanted) -> LeaveFile:
         values = file.fields.groups, file.fields.balance
         text = leave_file_text(rules, lexicon, *values, evaluation=learnt.model_dump())
     else:
-        mapper = _telling(f"what racks are worth in {rules.name}", _LEAVE_GAMES)
+        mapper = _telling(tell, f"what racks are worth in {rules.name}", _LEAVE_GAMES)
         text = leave_file_text(
             rules, lexicon, *learn_leaves(rules, lexicon, _LEAVE_GAMES, 0, mapper)
         )
@@ -43,16 +46,16 @@ def _learn(wanted: Wanted) -> LeaveFile:
     return read_leave_file(wanted.path)
 
 
-def _telling(subject: str, games: int) -> Mapper:
+def _telling(tell: Tell, subject: str, games: int) -> Mapper:
     """A `map` that says now and then how far the course has come."""
-    _log.warning("Learning %s, once.", subject)
+    tell(f"Learning {subject}, once.")
     done, due = 0, time.monotonic() + _LINE_SECONDS
 
     def mapper(play: Callable[[range], Any], parcels: list[range]) -> Iterator[Any]:
         nonlocal done, due
         for parcel in parcels:
             if time.monotonic() > due:
-                _log.warning("Learning: %s of %s games.", f"{done:,}", f"{games:,}")
+                tell(f"Learning: {done:,} of {games:,} games.")
                 due = time.monotonic() + _LINE_SECONDS
             yield play(parcel)
             done += len(parcel)

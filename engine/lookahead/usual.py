@@ -75,3 +75,11 @@ def usual_leaves(rules: Rules, lexicon: Lexicon) -> Leaves:
 @cache
 def usual_evaluation(rules: Rules, lexicon: Lexicon, players: int) -> Evaluation:
     return evaluation_in(usual_file(Wanted(rules, lexicon, players)))
+
+
+def load_usual(rules: Rules, lexicon: Lexicon, players: int) -> None:
+    """Load whatever needs no learning, so that a bot's first call is as quick as the rest."""
+    if Wanted(rules, lexicon).find():
+        usual_leaves(rules, lexicon)
+    if Wanted(rules, lexicon, players).find():
+        usual_evaluation(rules, lexicon, players)._models(rules, players)

@@ -147,7 +147,7 @@ def serve(owner: Any, janitor: Any) -> None:
         )
 
     gateway.new_actor = new_actor
-    gateway._join = lambda address, workers, scratch: join(address, 2, scratch)
+    gateway._join = lambda address, workers, *rest: join(address, 2, *rest)
     gateway.serve(owner, janitor)
 
 

@@ -38,8 +38,8 @@ class Backend(Protocol):
 class RunnerProcess(Helper):
     """A runner in a process of its own."""
 
-    def __init__(self, environment: Mapping[str, str], attached: bool = False) -> None:
-        super().__init__(RUNNER_MODULE, worker_environment(environment), attached=attached)
+    def __init__(self, environment: Mapping[str, str], cores: int, attached: bool = False) -> None:
+        super().__init__(RUNNER_MODULE, worker_environment(environment, cores), attached=attached)
         self._asked = math.inf
 
     def ask(self, order: bytes) -> None:

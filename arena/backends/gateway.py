@@ -5,28 +5,29 @@ To the owner it sends (kind, worker, content), where kind is `joined`, `reply`, 
 (from a worker that lacks the job's resources), `lost`, `refused` or `failed`.
 """
 
-import math
 import os
 import queue
 import re
 import threading
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
+from math import inf
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import psutil
 import ray
 
 from arena import __version__
 from arena.backends.backend import RunnerProcess
 from arena.backends.ray_settings import private_home
-from arena.system import Janitor
+from arena.backends.room import A_CORE, Amounts, cores_of, needs_of, room_for
+from arena.system import Janitor, container_memory, core_count
 
 _SURVEY_SECONDS = 1
-_A_CORE = {"CPU": 1.0}
+_PATIENCE_SECONDS = 10  # with workers that wait for resources which something else holds
 _OPTIONS = {"CPU": "num_cpus", "GPU": "num_gpus", "memory": "memory"}
 _SMALL_BYTES = 50_000
 _OBJECT_STORE_BYTES = 200 << 20
@@ -35,12 +36,14 @@ _OBJECT_STORE_BYTES = 200 << 20
 class RunnerActor:
     """Holds one runner. Messages pass through as bytes, so an actor loads no engine."""
 
-    def start(self, job: bytes, environment: dict[str, str] | None, version: str) -> bytes:
+    def start(
+        self, job: bytes, environment: dict[str, str] | None, version: str, cores: int
+    ) -> bytes:
         if version != __version__:
             raise RuntimeError(f"a node has version {__version__} of Arena, not {version}")
         # Ray names the devices that it has reserved in this process's environment.
         devices = {key: value for key, value in os.environ.items() if "_VISIBLE_" in key and value}
-        self._runner = RunnerProcess(environment | devices if environment else os.environ)
+        self._runner = RunnerProcess(environment | devices if environment else os.environ, cores)
         return self.assign(job)
 
     def assign(self, job: bytes) -> bytes:
@@ -57,7 +60,7 @@ class RunnerActor:
         self._runner.close()
 
 
-def new_actor(needs: Mapping[str, float]) -> Any:
+def new_actor(needs: Amounts) -> Any:
     others = {name: amount for name, amount in needs.items() if name not in _OPTIONS}
     options = {_OPTIONS[name]: amount for name, amount in needs.items() if name in _OPTIONS}
     return _ACTOR.options(resources=others, **options).remote()
@@ -78,6 +81,7 @@ class _Gateway:
         self._actors: dict[int, Any] = {}
         self._plain: set[int] = set()  # those that hold nothing but a core, where others hold more
         self._placed: set[int] = set()
+        self._patient_until = inf  # from when the first is placed
         self._numbers = count()
         self._inbox: queue.SimpleQueue[tuple[int | None, Any] | None] = queue.SimpleQueue()
 
@@ -105,17 +109,23 @@ class _Gateway:
     def _fill_cores(self) -> None:
         """Follow the cluster as it grows. An actor that has no core yet waits, and so is demand
         that an autoscaler sees, until this process ends."""
-        wanted = self._wanted or max(1, int(ray.cluster_resources().get("CPU", 0)))
-        equipped = wanted if self._needs == _A_CORE else min(wanted, max(1, _room_for(self._needs)))
+        cores = max(1, int(ray.cluster_resources().get("CPU", 0)))
+        equipped = wanted = self._wanted or cores
+        if self._needs != A_CORE:
+            equipped = min(wanted, max(1, room_for(self._needs, _nodes())))
+            wanted = self._wanted or cores - equipped * (cores_of(self._needs) - 1)
         while len(self._actors) - len(self._plain) < equipped:
             self._add(self._needs)
         # Sooner, they could take every core that is beside the resources.
-        while len(self._actors) < wanted and self._placed >= self._actors.keys() - self._plain:
-            self._plain.add(self._add(_A_CORE))
+        waiting = self._actors.keys() - self._plain - self._placed
+        is_stuck = self._actors.keys() - self._plain == waiting
+        if not waiting or (not is_stuck and time.monotonic() > self._patient_until):
+            while len(self._actors) < wanted:
+                self._plain.add(self._add(A_CORE))
 
-    def _add(self, needs: Mapping[str, float]) -> int:
+    def _add(self, needs: Amounts) -> int:
         self._actors[worker := next(self._numbers)] = actor = new_actor(needs)
-        self._expect(worker, actor.start.remote(*self._start))
+        self._expect(worker, actor.start.remote(*self._start, cores_of(needs)))
         return worker
 
     def _expect(self, worker: int, call: Any) -> None:
@@ -135,9 +145,10 @@ class _Gateway:
             ray.kill(self._actors.pop(worker))
             self._plain.discard(worker)
             lines = str(error).strip().splitlines() or [type(error).__name__]
-            self._owner.send(("lost", worker, lines[-1]))
+            self._owner.send(("lost", worker, lines[-1].strip()))
         else:
             self._placed.add(worker)
+            self._patient_until = min(self._patient_until, time.monotonic() + _PATIENCE_SECONDS)
             self._owner.send(
                 ("plain reply" if worker in self._plain else "reply", worker, content.result())
             )
@@ -147,11 +158,8 @@ class _Gateway:
         ray.wait(closing, num_returns=len(closing), timeout=1.5)
 
 
-def _room_for(needs: Mapping[str, float]) -> int:
-    """How many such workers the nodes could hold."""
-    listed = ray.nodes()  # type: ignore[no-untyped-call]
-    nodes = (node["Resources"] for node in listed if node["Alive"])
-    return sum(min(int(node.get(key, 0) / n + 1e-9) for key, n in needs.items()) for node in nodes)
+def _nodes() -> list[Amounts]:
+    return [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
 
 
 def _shared(job: bytes) -> Any:
@@ -165,10 +173,9 @@ def serve(owner: Connection, janitor: Janitor) -> None:
     (empty := janitor.scratch / "work").mkdir()
     os.chdir(empty)
     try:
-        _join(address, workers, janitor.scratch)
-        # Ray shares out only a single unit in fractions.
-        needs = _A_CORE | {key: n if n < 1 else math.ceil(n) for key, n in resources.items()}
-        if resources and not _room_for(needs):
+        needs = needs_of(resources)
+        _join(address, workers, cores_of(needs), janitor.scratch)
+        if resources and not room_for(needs, _nodes()):
             lack = f"no node has the `resources` for one worker, {needs}."
             offered = {k: n for k, n in ray.cluster_resources().items() if "node:" not in k}
             owner.send(("refused", 0, f"{lack} Ray has {offered} in all."))
@@ -194,17 +201,18 @@ def _logged_cause(scratch: Path) -> str:
     return f" Its logs say: {errors[-1][:300]}" if errors else ""
 
 
-def _join(address: str | None, workers: int | None, scratch: Path) -> None:
+def _join(address: str | None, workers: int, cores_each: int, scratch: Path) -> None:
     if address:
         ray.init(address, log_to_driver=False)
         return
     os.environ.update(private_home(scratch))
     ray.init(
         "local",  # or a running cluster would capture it
-        num_cpus=workers,
+        num_cpus=max(workers, min(workers * cores_each, core_count())),
         include_dashboard=False,
         log_to_driver=False,
         object_store_memory=_OBJECT_STORE_BYTES,
-        _memory=_OBJECT_STORE_BYTES,  # unused, but Ray refuses to start if it finds too little free
+        # All of it, since Ray refuses to start if it finds too little free.
+        _memory=container_memory() or psutil.virtual_memory().total,
         _temp_dir=str(scratch),
     )

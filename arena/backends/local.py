@@ -8,6 +8,7 @@ from itertools import count
 from multiprocessing.connection import wait
 
 from arena.backends.backend import Backend, Event, RunnerProcess
+from arena.backends.room import cores_of
 from arena.runner import Job, Order
 from arena.system import describe_exit
 
@@ -30,8 +31,8 @@ class LocalBackend(Backend):
             self._brief(number)
 
     def _add(self) -> None:
-        number = next(self._numbers)
-        self._runners[number] = RunnerProcess(os.environ, self._attached)
+        number, cores = next(self._numbers), cores_of(self.job.resources())
+        self._runners[number] = RunnerProcess(os.environ, cores, self._attached)
         self._starting.add(number)
         self._brief(number)
 

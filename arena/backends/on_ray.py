@@ -32,8 +32,7 @@ class RayBackend(Backend):
     def __init__(self, job: Job, workers: int | None, address: str | None) -> None:
         self._address = address
         if address:
-            address, on_loopback = find_cluster(address)
-            environment = cluster_driver(os.environ, on_loopback)
+            address, environment = find_cluster(address), cluster_driver(os.environ)
         else:
             environment = private_ray(os.environ)
         # Bots on this machine get the user's environment. On a cluster they get their node's.

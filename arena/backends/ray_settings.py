@@ -5,7 +5,6 @@ metadata address where it is, and reports usage. The variables must be set befor
 imported, and its home before it starts.
 """
 
-import ipaddress
 import re
 import site
 import socket
@@ -42,10 +41,13 @@ def private_ray(environment: Mapping[str, str]) -> dict[str, str]:
     return kept | packages | settings
 
 
-def cluster_driver(environment: Mapping[str, str], on_loopback: bool) -> dict[str, str]:
-    """The environment in which to join the user's cluster."""
-    settings = QUIET | (LOOPBACK if on_loopback else {})
-    return _SECONDS_TO_MISS_THE_HEAD | dict(environment) | settings
+def cluster_driver(environment: Mapping[str, str]) -> dict[str, str]:
+    """The environment in which to join the user's cluster.
+
+    A driver takes its address from the node that it runs on, so `LOOPBACK` only keeps it from
+    looking for one.
+    """
+    return _SECONDS_TO_MISS_THE_HEAD | dict(environment) | QUIET | LOOPBACK
 
 
 def private_home(folder: Path) -> dict[str, str]:
@@ -55,8 +57,8 @@ def private_home(folder: Path) -> dict[str, str]:
     return {"HOME": str(folder)}
 
 
-def find_cluster(address: str) -> tuple[str, bool]:
-    """Return the address in full and whether it is on loopback, if something listens there.
+def find_cluster(address: str) -> str:
+    """Return the address in full, if something listens there.
 
     Ray itself would retry a dead address for many minutes.
     """
@@ -67,11 +69,10 @@ def find_cluster(address: str) -> tuple[str, bool]:
         raise InputError(f'the address "{address}" must be the Ray head\'s HOST:PORT.')
     host, port = match[1], int(match[2] or _DEFAULT_PORT)
     try:
-        with socket.create_connection((host.strip("[]"), port), _PROBE_SECONDS) as connection:
-            peer = connection.getpeername()[0]
+        socket.create_connection((host.strip("[]"), port), _PROBE_SECONDS).close()
     except (OSError, UnicodeError) as error:
         raise InputError(
             f"no Ray cluster answers at {host}:{port} ({getattr(error, 'strerror', 0) or error}). "
             "Check that the head is running there, or leave out the address to play here."
         ) from None
-    return f"{host}:{port}", ipaddress.ip_address(peer).is_loopback
+    return f"{host}:{port}"

@@ -10,6 +10,7 @@ from arena.backends.backend import Backend
 from arena.backends.in_process import InProcessBackend
 from arena.backends.local import LocalBackend
 from arena.backends.on_ray import RayBackend
+from arena.backends.room import cores_of
 from arena.plan import Place
 from arena.runner import Games, Job, Prober, fits_one_process
 from arena.system import core_count
@@ -57,11 +58,10 @@ class Workers:
             return RayBackend(job, self._count if workers or not address else None, address)
         if backend == "ray":
             logging.getLogger("arena").warning("Ray is not installed, so the local backend plays.")
-        if job.resources():
-            logging.getLogger("arena").warning(
-                "Only Ray reserves `resources`, so none are reserved."
-            )
-        return LocalBackend(job, self._count)
+        if unreserved := ", ".join(sorted(job.resources().keys() - {"CPU"})):
+            logging.getLogger("arena").warning(f"Only Ray reserves {unreserved}, so none is.")
+        fitting = max(1, core_count() // cores_of(job.resources()))
+        return LocalBackend(job, self._count if workers else min(self._count, fitting))
 
     def close(self) -> None:
         backend, self._backend = self._backend, None

@@ -27,7 +27,8 @@ def _mapping(value: object) -> object:
 def _resource_names(value: object) -> object:
     if not isinstance(value, dict):
         return _mapping(value)
-    return {key.upper() if fold(key) in ("cpu", "gpu") else key: n for key, n in value.items()}
+    spelt = {"cpu": "CPU", "gpu": "GPU", "memory": "memory"}
+    return {spelt.get(fold(key), key): n for key, n in value.items()}
 
 
 def _no_limit(value: object) -> object:

@@ -40,9 +40,7 @@ class Crew:
         seating = self._job.schedule.game(next(iter(tickets)))[1]
         owners = self.baton.owners(seating)
         for owner in {*owners} - {host.owner for host in self.hosts.values()}:
-            if len(self.hosts) == MAX_HOSTS:
-                idle = (host for host in self.hosts.values() if host.owner not in owners)
-                self.end(min(idle, key=lambda host: self.baton.last_game[host.slot]), patience=1)
+            self._make_room(owners)
             slot = min(set(range(MAX_HOSTS)) - set(self.hosts))
             if owner and self._job.entries[owner].is_python:  # here once, and not on its clock
                 load_usual(self._job.rules, self._job.lexicon, len(seating))
@@ -56,6 +54,15 @@ class Crew:
         self.sheet.begin(NO_TICKET)
         self.baton.queue(tickets, afresh=True)
         self.baton.hand_to(self.baton.slots(seating)[0])
+
+    def _make_room(self, owners: list[str | None]) -> None:
+        """End idle hosts, the longest unused first, until a slot and the resources are free."""
+        idle = [host for host in self.hosts.values() if host.owner not in owners]
+        for host in sorted(idle, key=lambda host: self.baton.last_game[host.slot]):
+            loaded = filter(None, [*owners, *(each.owner for each in self.hosts.values())])
+            holds = host.owner and self._job.entries[host.owner].resources
+            if len(self.hosts) == MAX_HOSTS or (holds and not self._job.has_room_for(loaded)):
+                self.end(host, patience=1)
 
     def kill(self, host: Host, cause: str = "", patience: float = 0) -> None:
         """End a host's processes. It keeps its slot, so the baton may still come to it."""
@@ -93,8 +100,12 @@ class Crew:
             self._survey()
             playing = list(self.hosts)
         for host in (self.hosts[slot] for slot in set(playing) if slot in self.hosts):
-            if not host.cause and self._families.exceeds(host.process.pid, self._limit_mb):
-                self.kill(host, f"out of memory: over `memory_mb`, {self._limit_mb:,}")
+            limit = self._limit_mb
+            if host.owner and not self._job.memory_mb:  # a bot may use all that it has reserved
+                reserved = self._job.entries[host.owner].resources.get("memory", 0)
+                limit = max(limit, int(reserved) >> 20)
+            if not host.cause and self._families.exceeds(host.process.pid, limit):
+                self.kill(host, f"out of memory: over `memory_mb`, {limit:,}")
 
     def _site(self, entry: Entry) -> Site:
         try:

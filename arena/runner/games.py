@@ -7,6 +7,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,22 +68,35 @@ class Games(Job):
         """
         users = sum(not entry.built_in for entry in self.entries.values())
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 0
-        return users > 1 and self.workers == cores and not (self.debugging or self.luck)
+        needs_more = self.debugging or self.luck or self._reserved["CPU"] > 1
+        return users > 1 and self.workers == cores and not needs_more
 
     def resources(self) -> dict[str, float]:
         """Of Ray's, what a worker needs in order to play any table."""
-        most: Counter[str] = Counter()
-        for table in (
-            self.schedule.tables if any(e.resources for e in self.entries.values()) else ()
-        ):
-            most |= sum(
-                (Counter(self.entries[bot].resources) for bot in set(table)), Counter[str]()
-            )
-        return dict(most)
+        return dict(self._reserved)
+
+    @cached_property
+    def _reserved(self) -> Counter[str]:
+        tables = self.schedule.tables if self._needs(self.entries) else ()
+        return reduce(or_, map(self._needs, tables), Counter[str]())
+
+    def _needs(self, bots: Iterable[str]) -> Counter[str]:
+        """To have these loaded together. They take turns, so they can use the same cores."""
+        each = [Counter(self.entries[bot].resources) for bot in set(bots)]
+        total = sum(each, Counter[str]())
+        total["CPU"] = max((needs["CPU"] for needs in each), default=0)
+        return +total
+
+    def has_room_for(self, bots: Iterable[str]) -> bool:
+        """Whether what a worker reserves is enough to have all of these loaded."""
+        needs = self._needs(bots)
+        return all(round(amount - self._reserved[name], 6) <= 0 for name, amount in needs.items())
 
     def teams(self) -> dict[str, int] | None:
         """For `Schedule.missing`, if a runner cannot hold a process for each of the user's bots."""
         names = [name for name, entry in self.entries.items() if not entry.built_in]
+        if not self.has_room_for(names):
+            return {name: n for n, name in enumerate(names)}
         size = (MAX_HOSTS - 1) // len(self.schedule.tables[0])
         return (
             {name: n // size for n, name in enumerate(names)} if len(names) >= MAX_HOSTS else None

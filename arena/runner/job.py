@@ -92,9 +92,9 @@ def memory_limit_mb(given: int | None, workers: int | None) -> int:
     return given or max(least, int(room * _MEMORY_SHARE / (workers or core_count())))
 
 
-def worker_environment(given: Mapping[str, str] = os.environ) -> dict[str, str]:
-    # One game to a core: a numerical library's own threads would only slow the other games.
-    threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+def worker_environment(given: Mapping[str, str] = os.environ, cores: int = 1) -> dict[str, str]:
+    # More of a numerical library's threads than the worker has cores would slow the other games.
+    threads = {f"{name}_NUM_THREADS": str(cores) for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
     # A fixed hash seed, so that a bot that iterates over a set repeats its games.
     return {"PYTHONHASHSEED": "0", **threads, **given}
 

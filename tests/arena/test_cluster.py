@@ -123,6 +123,36 @@ def test_a_run_follows_nodes_as_they_come_and_go_and_brings_its_files(cluster, t
     assert "device 0" not in (out / "run.log").read_text()
 
 
+DEVICE_BOT = """
+import os, time
+from bots.sharp import Sharp
+
+class Mine(Sharp):
+    def game_start(self, view):
+        print("runner", os.getppid(), "device", os.environ.get("CUDA_VISIBLE_DEVICES") or None)
+        time.sleep(0.2)
+"""
+
+
+@pytest.mark.long
+def test_a_fraction_fits_into_one_gpu_and_the_other_cores_play_too(cluster, tmp_path):
+    (tmp_path / "bot.py").write_text(DEVICE_BOT)
+    net = "{name: net, use: bot.py:Mine, resources: {GPU: 0.6}}"
+    (tmp_path / "c.yaml").write_text(f"{{games: 10000, bots: [sharp, bot.py:Mine, {net}]}}")
+
+    def devices():
+        log = tmp_path / "run" / "run.log"
+        said = log.read_text() if log.exists() else ""
+        found = dict(re.findall(r"runner (\d+) device (\w+)", said))
+        return len(found) == 4 and sorted(found.values())
+
+    cluster.command("add 3 2")  # beside the head's one core and one GPU
+    arguments = ["run", "c.yaml", "--out", "run", "--address", cluster.address]
+    with Background(*arguments, env=os.environ | cluster.token, cwd=tmp_path):
+        assert until(devices, 200) == ["0", "0", "1", "None"]
+    cluster.command("remove")
+
+
 @pytest.mark.long
 def test_a_resource_that_no_node_has_is_a_clear_error(cluster, tmp_path):
     (tmp_path / "c.yaml").write_text("bots: [sharp, {use: basic, resources: {TPU: 1}}]")

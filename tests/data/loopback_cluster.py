@@ -1,4 +1,4 @@
-"""A real Ray cluster on loopback, for the tests. Reads `add` and `remove` from stdin.
+"""A real Ray cluster on loopback, for the tests. Reads `add [CORES GPUS]` and `remove` from stdin.
 
 It must be started with the environment of `private_home`, which keeps Ray on this machine.
 """
@@ -20,8 +20,10 @@ cluster = Cluster(initialize_head=True, head_node_args=head)
 try:
     print("address", cluster.address, flush=True)
     for line in sys.stdin:
-        if line == "add\n":
-            node = cluster.add_node(**NODE)
+        word, *amounts = line.split()
+        if word == "add":
+            size = dict(zip(["num_cpus", "num_gpus"], map(int, amounts), strict=False))
+            node = cluster.add_node(**NODE | size)
         else:
             cluster.remove_node(node, allow_graceful=False)
         print("done", flush=True)

@@ -26,6 +26,7 @@ with capture_imports(LazyImporter()):
     from engine.game.refereed import RefereedGame, packed
     from engine.game.static_seats import StaticSeats
     from engine.hashing import hash_to_int
+    from engine.kernels.words.table_file import compiled_files
     from engine.learning.course import ROUNDS, games_in_course, learn_evaluation, learn_leaves
     from engine.learning.usual import learn_usual
     from engine.leaves.leave_file import (
@@ -46,8 +47,10 @@ with capture_imports(LazyImporter()):
         load_usual,
         set_teacher,
         usual_evaluation,
+        usual_file,
         usual_leaves,
     )
+    from engine.relaying import Listener, News, Teller, marked, received, sendable
     from engine.rules.absent import ABSENT_RULES, CLOCK_KEYS
     from engine.rules.lexicon import Lexicon, restore_words, save_words
     from engine.rules.result import Result

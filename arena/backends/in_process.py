@@ -31,7 +31,6 @@ class InProcessBackend(Backend):
     def _end(self) -> None:
         self._tickets.clear()
         self._referee.close()
-        self._referee.clock.queue.close()
 
     def assign(self, job: Job | None) -> None:
         self._end()

@@ -17,7 +17,6 @@ with capture_imports(LazyImporter()):
         is_library,
         signature,
     )
-    from arena.entrants.importing import being_imported, locate
+    from arena.entrants.importing import being_imported, load_engine, locate
     from arena.entrants.journal import Access, Journal, Kind, watching
-    from arena.entrants.program import NAME_VARIABLE, Garbled, ProcessLost, Program
     from arena.entrants.site import Site

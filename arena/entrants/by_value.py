@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import marshal
 from base64 import b64encode
 from contextlib import suppress
 from hashlib import sha256
@@ -14,6 +15,7 @@ import cloudpickle
 from arena.entrants.files import KEPT_MEGABYTES
 from engine.files import atomic_write, cache_path, writable
 
+_NO_REFERENCES = 2  # the version of `marshal` whose bytes depend on values alone
 _SOURCE = """\
 # {name}, as it was defined in a notebook or a function. It needs the same version of Python.
 import base64
@@ -40,12 +42,17 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 before = first - 1
             name = f"{thing.co_qualname} in cell {sha256(repr(lines).encode()).hexdigest()[:8]}"
             self.lines[name] = (0, None, lines, name)
-            code = thing.replace(co_filename=name, co_firstlineno=thing.co_firstlineno - before)
-            return self.dispatch_table[CodeType](code)
+            return marshal.loads, (marshal.dumps(_moved(thing, name, before), _NO_REFERENCES),)
         reduced = super().reducer_override(thing)
         if isinstance(reduced, tuple) and reduced[0].__name__.startswith("_make_skeleton_"):
             return reduced[0], (*reduced[1][:-2], None, None), *reduced[2:]  # with no random id
         return reduced
+
+
+def _moved(code: CodeType, file: str, lines: int) -> CodeType:
+    inner = (_moved(c, file, lines) if isinstance(c, CodeType) else c for c in code.co_consts)
+    first = code.co_firstlineno - lines
+    return code.replace(co_filename=file, co_firstlineno=first, co_consts=tuple(inner))
 
 
 def file_of(bot: type) -> Path:

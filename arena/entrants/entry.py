@@ -24,7 +24,7 @@ class Entry:
     """With its files, all that it takes to make a bot again on any machine."""
 
     name: str
-    folder: str  # the config's, which is its working directory
+    folder: str  # the config's
     use: str = ""  # as the config wrote it, like the next six
     command: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()  # `files`
@@ -37,6 +37,8 @@ class Entry:
     files: tuple[File, ...] = ()
     since: str = ""  # when it was first entered in a run
     borrowed: bool = False  # from another run, so its folder may hold anything by now
+    home: str = ""  # its working directory, from `folder`, if it has a folder of its own
+    sealed: bool = False  # a contest's entry, which only ever runs confined
     old_fingerprint: str = ""  # as a run of an earlier format has it
 
     # What trying it showed.
@@ -44,12 +46,14 @@ class Entry:
     answers: str = ""  # two hex digits for each move of its test games, as far as they repeated
     repeats: bool = True
     timed: bool = False  # whether it looks at the clock
+    batch: int = 1
 
     # Where it is to be had just now, which no manifest stores.
     kept_in: Path | None = None  # the run that has copies of its files
     kept_as: str = ""  # its name there, until it has been checked against that run's games
     edited: frozenset[str] = frozenset()  # its files that are no longer as they were
     alone: bool = False  # whether it must do without whatever else is in its folder
+    hidden: tuple[str, ...] = ()  # folders that must be out of its reach, if it is sealed
 
     @classmethod
     def of(

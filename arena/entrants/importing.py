@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -79,7 +79,7 @@ class Imports:
         tops = [only] if only else [each.stem for root in roots for each in root.glob("*")]
         self._tops = {top for top in tops if _is_in(top, roots)}
         if self._tops & {"bots", "engine"}:
-            _load_ours()
+            load_engine()
         self._path = [*sys.path, *map(str, roots)]
         self._modules: dict[str, ModuleType] = {}  # the bot's, while they are put away
         self._in_the_way = self._own_modules()  # now, since in a fork it would copy their pages
@@ -161,8 +161,9 @@ def _import_file(file: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _load_ours() -> None:
-    """Load what Arena would load later, under names that the user's files are about to take."""
+@cache
+def load_engine() -> None:
+    """Load all that a bot may use, before the user's files take its names or it is confined."""
     import bots
     import engine
 

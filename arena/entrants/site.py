@@ -20,7 +20,6 @@ from arena.entrants.entry import Entry
 from arena.entrants.files import KEPT_MEGABYTES, is_library, is_users, signature
 from arena.entrants.importing import Imports
 from arena.entrants.journal import Access, Journal, Kind, watching
-from arena.entrants.program import Program
 from bots import Bot
 from engine import Game, InputError, Lexicon, Rules, Vocabulary, suggest
 
@@ -30,21 +29,22 @@ class Site:
         self, entry: Entry, scratch: Callable[[], Path] = Path, journal: Journal | None = None
     ) -> None:
         """Any copies go under `scratch`, and the files that the bot opens in the `journal`."""
-        self.entry, self._journal, self._root = entry, journal, ""
+        self.entry, self._journal, self.root = entry, journal, ""
         self._noted: set[tuple[Kind, str]] = set()
-        is_away = entry.borrowed or entry.alone or not os.path.isdir(entry.folder)
+        self._is_alone = entry.alone or entry.sealed
+        is_away = entry.borrowed or self._is_alone or not os.path.isdir(entry.folder)
         if (is_away or entry.edited) and (entry.files or not entry.built_in):
             # Bots with the same files share one layout, since a sweep may have a large model.
-            layout = repr((entry.folder, entry.files, entry.borrowed, entry.alone))
-            self._root = f"{scratch()}/{sha256(layout.encode()).hexdigest()[:12]}"
-            if not os.path.exists(self._root):
+            layout = repr((entry.folder, entry.files, entry.borrowed, self._is_alone))
+            self.root = f"{scratch()}/{sha256(layout.encode()).hexdigest()[:12]}"
+            if not os.path.exists(self.root):
                 self._lay_out()
         # Code is imported from its copy wherever the bot works, but data is opened by its path.
         stays = not is_away and entry.is_python and all(p.endswith(".py") for p in entry.edited)
-        self._folder = Path(entry.folder) if stays else self._moved(entry.folder)
+        self.folder = Path(entry.folder, entry.home) if stays else self._moved(entry.home)
         self._module, _, self._attribute = entry.target.rpartition(":")
         self._package = ""  # its own, which is the user's even if it is installed
-        self._imports = self._own_imports() if entry.is_python else None
+        self._imports = self._own_imports() if entry.is_python and not entry.sealed else None
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -52,7 +52,7 @@ class Site:
         if not self._imports:
             yield
             return
-        with chdir(self._folder), self._imports, watching(self.note):
+        with chdir(self.folder), self._imports, watching(self.note):
             sys.meta_path.append(self)
             try:
                 yield
@@ -79,23 +79,26 @@ class Site:
             return Vocabulary(self._moved(name), lexicon) if name else None
 
     def bot_class(self) -> type[Bot]:
-        if not self._imports:
+        if not self._imports:  # a sealed bot is no built-in, and so is never loaded here
             return built_in_class(self.entry.built_in)  # type: ignore[no-any-return]
         module = str(self._moved(self._module)) if "/" in self._module else self._module
         return self._imports.load(module, self._attribute)
 
+    @property
+    def params(self) -> dict[str, Any]:
+        return dict(self._redirected(self.entry.params))
+
+    @property
+    def command(self) -> list[str]:
+        first, *rest = self.entry.command
+        own = (
+            f.path for f in self.entry.files if "/" not in first and f.path == shutil.which(first)
+        )
+        return list(self._redirected([next(own, first), *rest]))
+
     def build(self, rules: Rules, lexicon: Lexicon, players: int) -> Bot:
-        """Make an instance. This runs the user's code, which may do anything."""
-        entry = self.entry
-        params = self._redirected(entry.params)
-        if entry.command:
-            first, *rest = entry.command
-            found = [
-                f.path for f in entry.files if "/" not in first and f.path == shutil.which(first)
-            ]
-            command = self._redirected([*(found or [first]), *rest])
-            words = known.words if (known := self.vocabulary(lexicon)) else lexicon
-            return Program(entry.name, command, params, self._folder, (rules, words))
+        """Make an instance here. This runs the user's code, which may do anything."""
+        entry, params = self.entry, self.params
         for key in BUILT_IN_BOTS[entry.built_in].file_params if entry.built_in else ():
             if isinstance(entry.params.get(key), str):  # it has no folder of its own
                 params[key] = str(self._moved(os.path.expanduser(entry.params[key])))
@@ -125,10 +128,10 @@ class Site:
         return "/__pycache__/" not in path if is_inside else is_users(path, self.entry.folder)
 
     def _moved(self, path: str | Path) -> Path:
-        return Path(self._root + os.path.normpath(os.path.join(self.entry.folder, path)))
+        return Path(self.root + os.path.normpath(os.path.join(self.entry.folder, path)))
 
     def _original(self, path: str) -> str:
-        return path.removeprefix(self._root) if path.startswith(f"{self._root}/") else path
+        return path.removeprefix(self.root) if path.startswith(f"{self.root}/") else path
 
     def _redirected(self, value: Any) -> Any:
         """A copy of params or a command, with absolute paths to its files leading to the copies."""
@@ -136,7 +139,7 @@ class Site:
 
         def redirect(word: re.Match[str]) -> str:
             path = os.path.expanduser(word[0])
-            return self._root + path if self._root and path in paths else word[0]
+            return self.root + path if self.root and path in paths else word[0]
 
         def inside(item: Any) -> Any:
             if isinstance(item, dict):
@@ -150,22 +153,22 @@ class Site:
 
     def _lay_out(self) -> None:
         entry = self.entry
-        self._moved(entry.folder).mkdir(parents=True)
+        self._moved(entry.home).mkdir(parents=True)
         for file in entry.files:
             (place := self._moved(file.path)).parent.mkdir(parents=True, exist_ok=True)
-            if file.is_input and file.kept:
+            if file.is_input and (file.kept or entry.sealed):
                 file.copy_to(place, entry.kept_in)
             elif file.is_input:
                 place.symlink_to(file.find(entry.kept_in))
-            elif entry.borrowed and not entry.alone and file.role == "written":
+            elif entry.borrowed and not self._is_alone and file.role == "written":
                 with suppress(OSError):  # a copy, or it would write in its successor's cache
                     if os.path.getsize(file.path) <= KEPT_MEGABYTES << 20:
                         shutil.copyfile(file.path, place)
         # Arena cannot see all that a bot needs, so whatever else is there stays within reach.
         listed = [*map(self._moved, entry.listed)]
         outputs = {file.path for file in entry.files if entry.borrowed or file.role == "made"}
-        for folder, _, _ in [*os.walk(self._root)]:
-            original = folder.removeprefix(self._root) or "/"
+        for folder, _, _ in [] if entry.sealed else [*os.walk(self.root)]:
+            original = folder.removeprefix(self.root) or "/"
             if entry.alone and not is_library(f"{original}/"):
                 continue
             is_whole = any(map(Path(folder).is_relative_to, listed))

@@ -27,7 +27,7 @@ FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
 _ENTRY = TypeAdapter(Entry)
-_NOT_STORED = {"kept_in", "kept_as", "edited", "alone"}
+_NOT_STORED = {"kept_in", "kept_as", "edited", "alone", "hidden"}
 
 Number = int | float  # whichever was written
 

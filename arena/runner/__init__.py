@@ -19,6 +19,5 @@ with capture_imports(LazyImporter()):
     from arena.runner.packing import Packed
     from arena.runner.probe import Outcome, Prober
     from arena.runner.referee import Referee
-    from arena.runner.remarks import one_line
     from arena.runner.sheet import FAULT, ROW_CELLS, Record
     from arena.runner.tables import build_tables

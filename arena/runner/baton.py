@@ -27,7 +27,9 @@ class Baton:
 
     def __init__(self, job: Games) -> None:
         self._numbers = {name: number for number, name in enumerate([None, *job.entries])}
-        self._users = {name for name, entry in job.entries.items() if not entry.built_in}
+        self._users = {
+            name for name, entry in job.entries.items() if not (entry.built_in or job.is_apart)
+        }
         self._cells, self._tickets = shared_cells(3), shared_cells(_QUEUE)
         self._slots, self._apart = (
             shared_cells(len(self._numbers)),

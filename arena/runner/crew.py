@@ -15,6 +15,7 @@ from arena.runner.host import Host
 from arena.runner.job import memory_limit_mb
 from arena.runner.referee import Referee
 from arena.runner.sheet import NO_TICKET
+from arena.seats import check_confinement
 from arena.system import Janitor, claim_core, kill_all
 from engine import InputError, load_usual
 
@@ -109,6 +110,8 @@ class Crew:
 
     def _site(self, entry: Entry) -> Site:
         try:
+            if entry.sealed:
+                check_confinement()
             site = Site(entry, lambda: self._janitor.scratch, self.journal)
         except InputError as error:
             raise RunError(f'bot "{entry.name}" cannot go on as it was: {error}') from None

@@ -6,9 +6,8 @@ from bdb import BdbQuit
 from collections.abc import Callable
 from typing import Any
 
-from arena.entrants import ProcessLost
 from arena.runner.games import Debugging
-from arena.runner.remarks import bots_part, bots_traceback
+from arena.seats import ProcessLost, bots_part, bots_traceback
 from arena.system import printable
 from engine import View
 
@@ -38,8 +37,7 @@ def examine(error: BaseException, debugging: Debugging) -> bool:
     """Show what a bot raised, if that was asked for. Say whether it forfeits the game."""
     if debugging.post_mortem and not isinstance(error, BdbQuit):
         # After Ctrl-C the traceback says where the bot hung.
-        text = str(error) if isinstance(error, ProcessLost) else bots_traceback(error)
-        print(printable(text), file=sys.stderr, flush=True)
+        print(printable(bots_traceback(error)), file=sys.stderr, flush=True)
         if (
             not isinstance(error, KeyboardInterrupt | ProcessLost)
             and sys.stdin

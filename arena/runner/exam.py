@@ -9,9 +9,11 @@ from itertools import count
 from math import inf
 from typing import Any, NamedTuple
 
-from arena.entrants import Entry, Garbled, ProcessLost, Site
-from arena.runner.referee import MAX_REFUSALS, seed_for_game, seed_for_start
+from arena.entrants import Entry, Site
+from arena.runner.referee import MAX_REFUSALS
+from arena.seats import Garbled, ProcessLost, Setting, make_bot, seed_for_game, seed_for_start
 from arena.system import contained
+from bots import chooser
 from engine import Book, IllegalMove, Lexicon, RefereedGame, Rules, View
 
 # The seconds of one pass, shared between a run's bots. The fewest games may take the longer time.
@@ -43,6 +45,7 @@ class Exam:
     lexicon: Lexicon
     book: Book
     players: int
+    instances: int  # as many as its games will make
     share: float  # of the time
     memory_mb: int
     scripts: Sequence[Script] = ()  # with none, the test games
@@ -58,12 +61,18 @@ class Candidate:
         self._scripts = exam.scripts or [
             Script(_TEST_SEED, deal, [deal % exam.players]) for deal in range(_TEST_GAMES)
         ]
-        self.bots = [self._made() for _ in range(max(len(each.seats) for each in self._scripts))]
+        self.bots = [
+            self._made()
+            for _ in range(max(exam.instances, *(len(each.seats) for each in self._scripts)))
+        ]
 
     def _made(self) -> tuple[Any, Callable[..., View]]:
         exam = self._exam
         seed_for_start(self._scripts[0].seed)
-        bot = contained(self._site.build)(exam.rules, exam.lexicon, exam.players)
+        limit = exam.memory_mb if exam.entry.sealed else None
+        bot = contained(make_bot)(
+            self._site, Setting(exam.rules, exam.lexicon, exam.players, limit)
+        )
         return bot, known.view if (known := self._site.vocabulary(exam.lexicon)) else View
 
     def answers(self) -> Iterator[tuple[int, Answer]]:
@@ -112,7 +121,7 @@ class Candidate:
         view = view_of(game, game.mover, deadline)
         for _ in range(MAX_REFUSALS):
             try:
-                answer = _call(bot, "choose", view)
+                answer: object = contained(chooser(bot), True)(view)
             except Garbled as garbled:
                 answer = garbled
             try:

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import psutil
 
-from arena.entrants import NAME_VARIABLE
-from arena.system import descendants, resident_bytes
+from arena.seats import NAME_VARIABLE
+from arena.system import descendants, holds_over
 
 
 class Families:
@@ -46,8 +46,7 @@ class Families:
             family = self._members.get(host) or self._members.setdefault(
                 host, [psutil.Process(host)]
             )
-            # The quick sum counts pages that forks share once for each of them.
-            return all(sum(map(size, family)) > limit_mb << 20 for size in (resident_bytes, _share))
+            return holds_over(family, limit_mb)
         return False
 
 
@@ -56,10 +55,3 @@ def _trace(orphan: psutil.Process, hosts: Mapping[int, str | None]) -> int | Non
         return group
     name = orphan.environ().get(NAME_VARIABLE, "")
     return next((host for host, owner in hosts.items() if owner == name), None)
-
-
-def _share(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        memory = process.memory_full_info()
-        return int(getattr(memory, "pss", memory.uss))
-    return 0

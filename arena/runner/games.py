@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from engine import Lexicon, Rules
 
 MAX_HOSTS = 13  # processes of one runner: one for the built-in bots, the rest for the user's
+_MOST_IN_FLIGHT = 4096
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,17 @@ class Games(Job):
         entries = {entry.name: entry.inspected() for entry in config.entries}
         limits = settings.check, settings.memory_mb
         return cls(rules, lexicon, schedule, entries, config.book, *limits, meter)
+
+    @cached_property
+    def is_apart(self) -> bool:
+        """Whether the user's bots sit apart from the games, as sealed and batched ones must."""
+        needs_it = any(entry.sealed or entry.batch > 1 for entry in self.entries.values())
+        return needs_it and not self.debugging
+
+    @cached_property
+    def in_flight(self) -> int:
+        batches = sum(entry.batch for entry in self.entries.values() if entry.batch > 1)
+        return min(batches, _MOST_IN_FLIGHT) if batches and self.is_apart else 1
 
     def wants_own_cores(self) -> bool:
         """Whether hosts hand over to each other on a machine that the workers fill.
@@ -127,4 +139,4 @@ def _with_listed_outputs(entry: Entry) -> Entry:
 
 def fits_one_process(entries: Iterable[Entry]) -> bool:
     """Whether at most one of these bots brings Python code of the user's."""
-    return sum(entry.is_python for entry in entries) <= 1
+    return sum(entry.is_python and not entry.sealed for entry in entries) <= 1

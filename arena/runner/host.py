@@ -11,21 +11,21 @@ import signal
 import time
 from bdb import BdbQuit
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
 import engine
-from arena.entrants import NAME_VARIABLE, ProcessLost
 from arena.errors import RunError
 from arena.runner.baton import NOBODY, RUNNER, Baton
-from arena.runner.clock import RunQueue
+from arena.runner.lockstep import Lockstep
 from arena.runner.output import Output
 from arena.runner.referee import GIVEN_UP, GuestFault, Referee
 from arena.runner.sheet import FIRST_HOST, LEARNT, LOST, NO_TICKET, SERIAL, TICKET, TURNS, Record
+from arena.seats import Clock, ProcessLost, note_suspensions, take_over_process
 from arena.system import Fork, link_pair
 
 _REPORT_SECONDS = 0.1
@@ -39,6 +39,7 @@ class Report(NamedTuple):
     error: str = ""
     interrupted: bool = False
     notice: str = ""  # for the user to see now
+    restarts: Sequence[tuple[str, str]] = ()
 
 
 class Host:
@@ -63,7 +64,7 @@ class Host:
         self._unread.register(self.link, select.POLLIN)
         if self.output:
             self.output.in_parent()
-        self.queue = RunQueue(self.process.pid)
+        self.clock = Clock(self.process.pid)
 
     def reports(self) -> Iterator[Report]:
         with suppress(EOFError, OSError):
@@ -73,7 +74,6 @@ class Host:
     def close(self) -> None:
         """Once its process is dead."""
         self.link.close()
-        self.queue.close()
         if self.output:
             self.output.close()
 
@@ -99,14 +99,17 @@ class _Work:
             referee.on_game = output.mark
         with suppress(OSError):  # when memory runs out, Linux should pick this process
             Path("/proc/self/oom_score_adj").write_text("1000")
-        referee.take_over_process(has_guests=bool(self._site))
         if not referee.job.debugging:
             engine.set_teacher(partial(self._learn_and_leave, os.getpid()))
+        note_suspensions()
+        referee.has_guests = bool(self._site)
         if self._site:
-            os.environ[NAME_VARIABLE] = self._site.entry.name
+            take_over_process(self._site.entry.name)
             _for_good.enter_context(self._site.entered())  # the bot's exit handlers import too
         try:
-            while self._baton.wait(self._slot) and self._play():
+            if referee.job.is_apart:
+                self._play_apart()
+            while not referee.job.is_apart and self._baton.wait(self._slot) and self._play():
                 pass
         except ProcessLost as lost:
             sheet.remark(sheet.cells[TURNS], LOST, str(lost))
@@ -163,6 +166,20 @@ class _Work:
                 self._report()
         return self._hand_to(RUNNER)
 
+    def _play_apart(self) -> None:
+        """As the only host, which holds every game and none of the user's bots."""
+
+        def tell_restart(game: str, why: str) -> None:
+            self._link.send(Report([], restarts=[(game, why)]))
+
+        with closing(Lockstep(self._referee, self._baton, tell_restart)) as lockstep:
+            while self._baton.wait(self._slot):
+                for records in lockstep.play():
+                    self._records += records
+                    if self._records and time.monotonic() > self._due:
+                        self._report()
+                self._hand_to(RUNNER)
+
     def _begin_game(self) -> bool:
         """Put the next ticket on the sheet, unless the runner must first start a host for it."""
         baton, referee = self._baton, self._referee
@@ -183,6 +200,8 @@ class _Work:
         return True
 
     def _report(self) -> None:
+        if len(self._records) > _REPORT_GAMES:
+            self._baton.ring(RUNNER)  # which must read while this is written
         self._link.send_bytes(pickle.dumps(Report(self._records)))
         self._unannounced += len(self._records)
         self._records = []

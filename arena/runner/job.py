@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from arena.store import Shard
 
 RUNNER_MODULE = "arena.runner.serving"  # to spawn, without importing it here
-START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
 _MEMORY_SHARE = 0.75
 _OWN_MB = 800  # the driver and Ray
 SILENCE_SECONDS = 120  # after this, a process of ours that owes an answer is taken to be lost
@@ -31,6 +31,11 @@ class Job:
 
     id: str = field(default_factory=lambda: uuid4().hex)
     workers: int | None = None  # how many share this machine, where that is known
+
+    @cached_property
+    def in_flight(self) -> int:
+        """How many tickets a worker does at once."""
+        return 1
 
     def resources(self) -> dict[str, float]:
         """Of Ray's, what a worker needs in order to do any ticket."""

@@ -24,10 +24,10 @@ from typing import IO, Any
 import psutil
 
 import engine
-from arena.entrants import NAME_VARIABLE, Access, Journal, Kind, Program, Site, watching
+from arena.entrants import Access, Journal, Kind, Site, load_engine, watching
 from arena.runner.exam import Answer, Candidate, Exam
-from arena.runner.job import START_UP_SECONDS, user_path, worker_environment
-from arena.runner.remarks import one_line
+from arena.runner.job import user_path, worker_environment
+from arena.seats import START_UP_SECONDS, Away, batch_of, failure_to_start, take_over_process
 from arena.system import Fork, Helper, Janitor, descendants, kill_all, link_pair, resident_bytes
 from engine import Game, InputError, View, Wanted
 
@@ -44,6 +44,7 @@ class Outcome:
     passes: dict[int, list[Answer]] = field(default_factory=dict)
     accesses: list[Access] = field(default_factory=list)
     saw_clock: bool = False
+    batch: int = 1
     crashed: bool = False  # after its last answer
 
 
@@ -102,6 +103,8 @@ def serve(link: Connection, janitor: Janitor) -> None:
     while True:
         path, exam = link.recv()
         Game(exam.rules, exam.lexicon, exam.players)
+        if exam.entry.sealed:
+            load_engine()
         sys.path += [place for place in path if place not in sys.path]
         link.send(None)
         link.send(_examine(exam, lambda: janitor.scratch, link, janitor))
@@ -157,6 +160,8 @@ def _take_answers(exam: Exam, outcome: Outcome, receive: Callable[..., Any]) -> 
     while message := receive(patience, exam.memory_mb):
         if message == "clock":
             outcome.saw_clock = True
+        elif isinstance(message, int):
+            outcome.batch = message
         elif message == "done":
             patience, is_whole = 1, True  # for its exit handlers
         else:
@@ -186,28 +191,30 @@ def _message(link: Connection) -> Any:
 
 
 def _sit(exam: Exam, site: Site, link: Connection, said: IO[bytes], debug: bool) -> None:
-    _take_over_process(site, link, said)
+    _prepare(site, link, said)
     with site.entered():
         try:
             candidate = Candidate(exam, site)
+            batch = batch_of(candidate.bots[0][0])
         except (Exception, SystemExit) as error:
-            link.send("" if debug and isinstance(error, BdbQuit) else _failure(error, site))
+            link.send("" if debug and isinstance(error, BdbQuit) else failure_to_start(error))
             os._exit(0)
         link.send("")
+        link.send(batch)
         for answer in candidate.answers():
             link.send(answer)
         link.send("done")
         for bot, _ in candidate.bots:
-            if isinstance(bot, Program):
-                bot.close()
+            if isinstance(bot, Away):
+                bot.child.close()
         with watching(partial(_refuse_writes, site)):
             atexit._run_exitfuncs()  # noqa: SLF001
         link.send(None)
         os._exit(0)
 
 
-def _take_over_process(site: Site, link: Connection, said: IO[bytes]) -> None:
-    os.environ[NAME_VARIABLE] = site.entry.name
+def _prepare(site: Site, link: Connection, said: IO[bytes]) -> None:
+    take_over_process(site.entry.name)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for descriptor in (1, 2):
         os.dup2(said.fileno(), descriptor)
@@ -235,11 +242,3 @@ def _refuse_writes(site: Site, kind: Kind, path: str) -> None:
     if kind != "read":
         site.note("append", path)
         raise PermissionError(path)
-
-
-def _failure(error: BaseException, site: Site) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if site.entry.command:
-        return f"{error} before it was ready."
-    return f"failed to start: {one_line(error)}"

@@ -1,22 +1,17 @@
 """One game between bots: asking for moves, refusing bad ones, keeping the clock."""
 
 import os
-import random
-import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter_ns
 from typing import Any
 
-import numpy as np
-
-from arena.entrants import Garbled, ProcessLost, Program, Site
+from arena.entrants import Site
 from arena.errors import RunError
-from arena.runner.clock import Clock
 from arena.runner.debugger import examine, pausing
 from arena.runner.games import Games
-from arena.runner.remarks import forfeit_reason, notes_json
+from arena.runner.job import memory_limit_mb
 from arena.runner.sheet import (
     CALL,
     CALL_SHIFT,
@@ -39,9 +34,23 @@ from arena.runner.sheet import (
     Sheet,
 )
 from arena.runner.static_turns import StaticTurns
+from arena.seats import (
+    Away,
+    Child,
+    Clock,
+    Garbled,
+    ProcessLost,
+    Setting,
+    forfeit_reason,
+    hook_of,
+    make_bot,
+    notes_json,
+    seed_for_game,
+    seed_for_start,
+)
 from arena.system import contained
 from bots import Bot, chooser, static_leaves
-from engine import IllegalMove, Move, RefereedGame, View, hash_to_int, notes_of, packed
+from engine import IllegalMove, Move, RefereedGame, View, notes_of, packed
 
 MAX_REFUSALS = 3
 GIVEN_UP = -1  # in place of a seat
@@ -58,6 +67,8 @@ class Seat:
     choose: Callable[[View], Any]
     view: Callable[..., View]
     limit_ns: float
+    clock: Clock
+    child: Child | None  # if the bot is in another process
     game_start: Callable[[View], None] | None
     game_over: Callable[[Any], None] | None
     leaves: Callable[[View], Any] | None  # if its turns can be played in compiled code
@@ -69,20 +80,15 @@ class Referee:
     A bot's exception forfeits the game.
     """
 
-    def __init__(self, job: Games, sites: Mapping[str, Site]) -> None:
-        self.job, self.sites, self.sheet, self.clock = job, sites, Sheet(), Clock()
+    def __init__(self, job: Games, sites: Mapping[str, Site], tally: Sheet | None = None) -> None:
+        """Positions are counted on `tally`, if that is not to be this referee's own sheet."""
+        self.job, self.sites, self.sheet = job, sites, Sheet()
         self.on_game: Callable[[str], None] | None = None
+        self.has_guests = False  # whether this process is a user's bot's
         self._made: dict[tuple[str, int], Seat] = {}
-        self._static = StaticTurns(self.sheet, job.check)
-        self._programs: list[Program] = []
-        self._has_guests = self._has_python = False
-        self._serial = -1
-
-    def take_over_process(self, has_guests: bool) -> None:
-        """In a new host. With `has_guests`, it is a user's bot's."""
-        self._has_guests = has_guests
-        self.clock.queue.add(os.getpid())
-        signal.signal(signal.SIGCONT, self.clock.on_resume)
+        self._tally = (tally or self.sheet).cells
+        self._static = StaticTurns(self.sheet, job.check, self._tally)
+        self._has_python, self._serial = False, -1
 
     def play(self, ticket: int) -> Record:
         """A whole game, with every seat in this process."""
@@ -102,10 +108,11 @@ class Referee:
         `relay` hands the turn to a seat of another process, and says whether it came back.
         """
         self._serial, self._mine, self._relay = self.sheet.cells[SERIAL], mine, relay
-        self._deal, self._names = self.job.schedule.game(self.sheet.cells[TICKET])
-        self._id = self.job.schedule.game_id(self._deal, self._names)
+        self._ticket = self.sheet.cells[TICKET]
+        self._deal, self._names = self.job.schedule.game(self._ticket)
+        self.game_id = self.job.schedule.game_id(self._deal, self._names)
         if self.on_game:
-            self.on_game(self._id)
+            self.on_game(self.game_id)
         self._game = deal_game(self.job, self._deal, len(mine))
         self._seats: list[Seat | None] = []
 
@@ -123,15 +130,16 @@ class Referee:
             # The error may have come between making a move and writing it down.
             self._game = deal_game(self.job, self._deal, len(self._names))
             self.sheet.replay_onto(self._game)
-        record = record_game(self.sheet, self._game, self._id, self._deal, self._names, forfeit)
+        record = record_game(self.sheet, self._game, self.game_id, self._deal, self._names, forfeit)
         self.sheet.begin(NO_TICKET)
         return record
 
     def close(self) -> None:
-        """Let go of the programs. The next game makes all the bots anew."""
-        while self._programs:
-            self._programs.pop().close()
-        if not self._has_guests:  # or a bot's open files would be lost before its exit handlers
+        """Let go of the bots in other processes. The next game makes all the bots anew."""
+        for seat in self._made.values():
+            if seat.child:
+                seat.child.close()
+        if not self.has_guests:  # or a bot's open files would be lost before its exit handlers
             self._made.clear()
 
     def _forfeits(self, error: BaseException) -> bool:
@@ -140,7 +148,7 @@ class Referee:
         return not isinstance(error, ProcessLost | GuestFault)  # the runner decides
 
     def _suspect_host(self, seat: int) -> None:
-        if self._has_guests and self.job.entries[self._names[seat]].built_in:
+        if self.has_guests and self.job.entries[self._names[seat]].built_in:
             raise GuestFault
 
     def _proceed(self) -> int | None:
@@ -181,32 +189,37 @@ class Referee:
         return returned
 
     def _seat(self, seat: int) -> Seat:
-        job, name = self.job, self._names[seat]
-        key = (name, self._names[:seat].count(name))  # no instance holds two seats
+        key = (name := self._names[seat], self._names[:seat].count(name))  # an instance for each
         if key not in self._made:
-            entry = job.entries[name]
-            wrap = (lambda function: function) if entry.built_in else self._contained
-            self._has_python |= entry.is_python  # no other bot uses the global generators
-            seed_for_start(job.schedule.seed)
-            bot = self._call(
-                STARTING,
-                seat,
-                wrap(self.sites[name].build),
-                job.rules,
-                job.lexicon,
-                len(self._names),
-            )
-            if isinstance(bot, Program):
-                self._programs.append(bot)
-                self.clock.queue.add(bot.pid)
-            limit = entry.move_time * 1e9 if entry.move_time and not job.debugging else inf
-            choose = pausing(chooser(bot), job.debugging) if job.debugging else chooser(bot)
-            start, over = _hook(bot, "game_start"), _hook(bot, "game_over")
-            known = self.sites[name].vocabulary(job.lexicon)
-            leaves = None if known or job.debugging else static_leaves(bot)
-            hooks = start and wrap(start), over and wrap(over), leaves and wrap(leaves)
-            self._made[key] = Seat(wrap(choose), known.view if known else View, limit, *hooks)
+            self._made[key] = self._make(seat)
         return self._made[key]
+
+    def _make(self, seat: int) -> Seat:
+        job, name = self.job, self._names[seat]
+        entry, key = job.entries[name], (name, self._names[:seat].count(name))
+        is_ours = entry.built_in or job.is_apart
+        wrap = (lambda function: function) if is_ours else self._contained
+        self._has_python |= entry.is_python  # no other bot uses the global generators
+        seed_for_start(job.schedule.seed)
+        bot = self._call(STARTING, seat, wrap(self._build), key)
+        limit = entry.move_time * 1e9 if entry.move_time and not job.debugging else inf
+        choose = pausing(chooser(bot), job.debugging) if job.debugging else chooser(bot)
+        start, over = hook_of(bot, "game_start"), hook_of(bot, "game_over")
+        known = self.sites[name].vocabulary(job.lexicon)
+        leaves = None if known or job.debugging else static_leaves(bot)
+        hooks = start and wrap(start), over and wrap(over), leaves and wrap(leaves)
+        where = self._clock_of(bot), bot.child if isinstance(bot, Away) else None
+        return Seat(wrap(choose), known.view if known else View, limit, *where, *hooks)
+
+    def _build(self, key: tuple[str, int]) -> Bot:
+        job, site = self.job, self.sites[key[0]]
+        limit = memory_limit_mb(job.memory_mb, 1) if site.entry.sealed else None
+        return make_bot(site, Setting(job.rules, job.lexicon, len(self._names), limit))
+
+    def _clock_of(self, bot: Bot) -> Clock:
+        return (
+            Clock(bot.child.pid) if isinstance(bot, Away) else Clock(os.getpid(), self.has_guests)
+        )
 
     def _contained(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return contained(function, cancel_alarm=not self.job.debugging)
@@ -216,7 +229,7 @@ class Referee:
 
         False means that the game was given up while another process had the turn.
         """
-        cells, clock, check, seats = self.sheet.cells, self.clock, self.job.check, self._seats
+        cells, check, seats = self.sheet.cells, self.job.check, self._seats
         row = FIRST_ROW + ROW_CELLS * game.turn
         least_limit = min([seat.limit_ns for seat in seats if seat])
         while (number := game.next_seat) >= 0:
@@ -232,10 +245,10 @@ class Referee:
                 continue
             if check:
                 self._cross_check(game)
-            choose, view_of, limit = seat.choose, seat.view, seat.limit_ns
+            choose, view_of, limit, clock = seat.choose, seat.view, seat.limit_ns, seat.clock
             started = perf_counter_ns()
             if started > clock.next_sample:
-                started = clock.sample()
+                started = clock.sample(limit)
             view = view_of(game, number, started + limit)
             cells[CALL] = (started << CALL_SHIFT) | CHOOSING | number
             try:
@@ -243,6 +256,8 @@ class Referee:
             except Garbled as garbled:
                 move = garbled
             taken = perf_counter_ns() - started
+            if taken > limit or clock.is_exact:
+                taken = clock.charged(started, taken)
             if taken > limit or (made := game.accept(move)) is None:
                 made, taken = self._settle(game, view, seat, move, started, taken)
             if notes := notes_of(view):
@@ -259,7 +274,7 @@ class Referee:
         """Refuse and ask again until there is a move to make, and make it."""
         move, limit = _PASS, seat.limit_ns
         for attempt in range(1, MAX_REFUSALS + 1):
-            if taken > limit and self.clock.is_late(started, started + taken, limit):
+            if taken > limit:
                 self._fault(game, f"late: answered after {taken / 1e9:.3g} s of {limit / 1e9:g} s")
                 break
             try:
@@ -275,7 +290,7 @@ class Referee:
                     answer = seat.choose(view)
                 except Garbled as garbled:
                     answer = garbled
-                taken = perf_counter_ns() - started
+                taken = seat.clock.charged(started, perf_counter_ns() - started)
         game.play(move)
         return packed(move), taken
 
@@ -284,7 +299,7 @@ class Referee:
         self.sheet.remark(game.turn, FAULT, text)
 
     def _cross_check(self, game: RefereedGame) -> None:
-        seen = self.sheet.cells[POSITIONS] = self.sheet.cells[POSITIONS] + 1
+        seen = self._tally[POSITIONS] = self._tally[POSITIONS] + 1
         if int(seen * self.job.check) == int((seen - 1) * self.job.check):
             return
         best, listed = game.top(_CHECKED_PLAYS), game.plays()[:_CHECKED_PLAYS]
@@ -313,23 +328,3 @@ def record_game(
     return Record(
         ticket, game_id, deal, names, log, rows, sheet.remarks(), result, forfeit, game.first_tiles
     )
-
-
-def seed_for_start(seed: int) -> None:
-    _seed_globals("start", seed)
-
-
-def seed_for_game(seed: int, deal: int) -> None:
-    _seed_globals("global", seed, deal)
-
-
-def _seed_globals(*parts: object) -> None:
-    seed = hash_to_int(*parts) % 2**32
-    random.seed(seed)
-    np.random.seed(seed)
-
-
-def _hook(bot: Bot, name: str) -> Any:
-    """The bot's hook, or None where it has none of its own, which saves a call."""
-    hook = getattr(bot, name, None)
-    return None if getattr(hook, "__func__", None) is getattr(Bot, name) else hook

@@ -24,7 +24,7 @@ from arena.runner.baton import RUNNER
 from arena.runner.crew import Crew
 from arena.runner.games import Games
 from arena.runner.host import Host
-from arena.runner.job import SILENCE_SECONDS, START_UP_SECONDS, Job, Order, Reply
+from arena.runner.job import SILENCE_SECONDS, Job, Order, Reply
 from arena.runner.packing import Packed
 from arena.runner.referee import deal_game, record_game
 from arena.runner.sheet import (
@@ -42,12 +42,12 @@ from arena.runner.sheet import (
     Record,
 )
 from arena.runner.tables import build_tables
+from arena.seats import HOOK_SECONDS, START_UP_SECONDS, hang_seconds
 from arena.store import Shard
 
 _SHARD_GAMES = 1000  # so many are worth a shard of their own, which spares the driver their rows
 _TICK_SECONDS = 0.05
 _LONGEST_TICK = 0.25  # a longer gap means that the runner was held up, and perhaps the bot too
-_HOOK_SECONDS = 10  # hooks are off the clock, but must return
 _DEATHS_TO_BLAME = 2
 _UNEXPLAINED_DEATHS = 8
 
@@ -61,7 +61,7 @@ class Runner:
         self._deaths: Counter[tuple[int, int]] = Counter()  # by ticket and seat
         self._unexplained = 0
         self._place: tuple[int, ...] = ()
-        self._tick, self._queued, self._call_seconds = 0.0, 0, 0.0
+        self._tick, self._since, self._call_seconds = 0.0, 0, 0.0
 
     def run(self) -> Job | None:
         """Play until the owner sends something else to do, and return that."""
@@ -133,7 +133,8 @@ class Runner:
                 self._news.notices += filter(None, [report.notice])
                 for record in report.records:
                     self._keep(record)
-                if any(record.forfeit for record in report.records):
+                self._news.restarts += report.restarts
+                if any(record.forfeit for record in report.records) and not self._job.is_apart:
                     self._crew.end(host, patience=1)
                     break
         if self._news.interrupted:
@@ -146,14 +147,14 @@ class Runner:
 
     def _watch(self) -> None:
         crew, cells = self._crew, self._crew.sheet.cells
-        if not self._job.debugging:
+        if not (self._job.debugging or self._job.is_apart):
             crew.enforce_memory(crew.baton.slots(self._seating()))
         if not (host := crew.hosts.get(crew.baton.holder)):
             return
         call, hung = cells[CALL], False
         if not call:
             crew.baton.ring(host.slot)  # whoever handed over may have died before ringing
-        if self._standing_still(host, call) > (limit := self._limit(call)):
+        if self._stands_still(host, call, limit := self._limit(call)):
             crew.kill(
                 host, f"hang: no answer in {limit:g} s" if call else "its process stood still"
             )
@@ -167,26 +168,26 @@ class Runner:
         ticket = self._crew.sheet.cells[TICKET]
         return () if ticket == NO_TICKET else self._job.schedule.game(ticket)[1]
 
-    def _standing_still(self, host: Host, call: int) -> float:
-        """For how many seconds the holder of the baton has had the chance to move on."""
-        cells, now, queued = self._crew.sheet.cells, time.monotonic(), host.queue.waited_ns()
-        place = (host.slot, call, cells[SERIAL], cells[TURNS])
-        if place == self._place:
-            self._call_seconds += min(
-                now - self._tick - (queued - self._queued) / 1e9, _LONGEST_TICK
-            )
+    def _stands_still(self, host: Host, call: int, seconds: float) -> bool:
+        """Whether the holder of the baton has had so long to move on."""
+        cells, now, last = self._crew.sheet.cells, time.monotonic(), self._tick
+        place, self._tick = (host.slot, call, cells[SERIAL], cells[TURNS]), now
+        if place != self._place:
+            self._place, self._since, self._call_seconds = place, 0, 0.0
+        elif not self._since:
+            self._since = host.clock.sample()
         else:
-            self._place, self._call_seconds = place, 0.0
-        self._tick, self._queued = now, queued
-        return self._call_seconds
+            self._call_seconds += min(now - last, _LONGEST_TICK)
+        taken = int(self._call_seconds * 1e9)
+        return taken > seconds * 1e9 and host.clock.charged(self._since, taken) > seconds * 1e9
 
     def _limit(self, call: int) -> float:
-        if self._job.debugging:
+        if self._job.debugging or self._job.is_apart:
             return inf
         if not call or not (seating := self._seating()):
             return SILENCE_SECONDS
-        limit = 2 * (self._job.entries[seating[call & SEAT_MASK]].move_time or inf) + 1
-        floors = {STARTING: START_UP_SECONDS, IN_HOOK: _HOOK_SECONDS}
+        limit = hang_seconds(self._job.entries[seating[call & SEAT_MASK]].move_time or inf)
+        floors = {STARTING: START_UP_SECONDS, IN_HOOK: HOOK_SECONDS}
         return max(limit, floors.get(call & PHASE_MASK, 0))
 
     def _on_death(self, host: Host, hung: bool) -> None:

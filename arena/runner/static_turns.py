@@ -9,9 +9,9 @@ _KEPT_SEATINGS = 64
 
 
 class StaticTurns:
-    def __init__(self, sheet: Sheet, check: float) -> None:
+    def __init__(self, sheet: Sheet, check: float, tally: "memoryview[int]") -> None:
         """`check` is the share of positions that the referee wants to see itself."""
-        self._cells, self._check = sheet.cells, check
+        self._cells, self._check, self._tally = sheet.cells, check, tally
         self._rows = np.frombuffer(sheet.cells, np.int64)[FIRST_ROW:].reshape(-1, ROW_CELLS)
         self._made: dict[object, StaticSeats] = {}
 
@@ -30,10 +30,10 @@ class StaticTurns:
         """
         cells, check = self._cells, self._check
         if check:
-            seen = cells[POSITIONS]
+            seen = self._tally[POSITIONS]
             unchecked = int((int(seen * check) + 1) / check) - seen - 1  # rounded down, to be safe
             made = self._seats.play(game, unchecked, limit_ns)
-            cells[POSITIONS] += made
+            self._tally[POSITIONS] += made
         else:
             made = self._seats.play(game, nanoseconds=limit_ns)
         cells[TURNS] += made

@@ -12,7 +12,7 @@ import numpy as np
 from arena.entrants import Entry, Site
 from arena.errors import RunError
 from arena.output import Choice
-from arena.runner import one_line
+from arena.seats import one_line
 from bots import chooser
 from engine import IllegalMove, InputError, Position, deal_to_others, notes_of
 

@@ -7,7 +7,14 @@ with capture_imports(LazyImporter()):
     from arena.system.forking import Fork, contained
     from arena.system.helpers import Helper, Janitor, link_pair
     from arena.system.processes import descendants, describe_exit, kill_all
-    from arena.system.resources import claim_core, container_memory, core_count, resident_bytes
+    from arena.system.resources import (
+        claim_core,
+        container_memory,
+        core_count,
+        holds_over,
+        resident_bytes,
+        thread_count,
+    )
     from arena.system.signals import catching_signals
     from arena.system.startup import quick_imports
     from arena.system.text import command_line, printable

@@ -37,11 +37,16 @@ class Fork:
             self._status = status if pid else None
         return self._status is not None
 
-    def end(self, patience: float = 0) -> str:
-        """Kill it and its group, after letting it leave by itself. Say how it went."""
+    def status(self, patience: float) -> int | None:
+        """Its exit status, if it leaves by itself within so many seconds."""
         deadline = time.monotonic() + patience
         while not self.exited() and time.monotonic() < deadline:
             time.sleep(0.0005)
+        return None if self._status is None else os.waitstatus_to_exitcode(self._status)
+
+    def end(self, patience: float = 0) -> str:
+        """Kill it and its group, after letting it leave by itself. Say how it went."""
+        self.status(patience)
         if self._own_group:
             kill_group(self.pid)
         if self._status is None:

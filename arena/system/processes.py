@@ -25,9 +25,9 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
-def descendants(pid: int) -> list[psutil.Process]:
+def descendants(pid: int, with_root: bool = False) -> list[psutil.Process]:
     try:
-        return psutil.Process(pid).children(recursive=True)
+        return [root := psutil.Process(pid)] * with_root + root.children(recursive=True)
     except psutil.Error:
         return []
 

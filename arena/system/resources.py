@@ -7,7 +7,7 @@ systemd, Slurm and any container that shares the host's cgroup tree.
 import os
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -58,8 +58,29 @@ def _limits(controller: str, *files: str) -> Iterator[list[int]]:
                     yield numbers
 
 
+def holds_over(processes: Sequence[psutil.Process], megabytes: float) -> bool:
+    # The quick sum counts pages that forks share once for each of them.
+    return all(sum(map(size, processes)) > megabytes * 2**20 for size in (resident_bytes, _share))
+
+
 def resident_bytes(process: psutil.Process) -> int:
     """What a process holds in memory, or 0 if it is gone."""
     with suppress(psutil.Error):
         return int(process.memory_info().rss)
     return 0
+
+
+def _share(process: psutil.Process) -> int:
+    try:
+        memory = process.memory_full_info()
+    except psutil.Error:  # a process can forbid the look
+        return resident_bytes(process)
+    return int(getattr(memory, "pss", memory.uss))
+
+
+def thread_count(processes: Sequence[psutil.Process]) -> int:
+    count = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            count += process.num_threads()
+    return count

@@ -54,9 +54,17 @@ class Dispatcher:
     """Every ticket is with one worker at a time until its game comes back."""
 
     def __init__(
-        self, send: Callable[[int, Order], None], queues: list[TicketQueue], prompt: bool = False
+        self,
+        send: Callable[[int, Order], None],
+        queues: list[TicketQueue],
+        prompt: bool = False,
+        least: int = 1,
     ) -> None:
-        """With `prompt`, finished games come back soon however many workers there are."""
+        """With `prompt`, finished games come back soon however many workers there are.
+
+        A worker is given at `least` so many tickets at a time, however slow it is.
+        """
+        self._least = least
         self._send, self._queues, self._prompt = send, queues, prompt
         self._workers: dict[int, _Worker] = {}
         self._unasked: dict[int, _Worker] = {}  # those that owe no reply
@@ -74,7 +82,7 @@ class Dispatcher:
             return
         if not (worker := self._workers.get(event.worker)):
             queues = self._queues[::-1] if event.is_equipped else self._queues[:1]
-            worker = self._workers[event.worker] = _Worker(queues)
+            worker = self._workers[event.worker] = _Worker(queues, target=self._least)
             self._targets += worker.target
         elif event.worker not in self._unasked:
             worker.busy_seconds += time.monotonic() - worker.asked
@@ -84,7 +92,7 @@ class Dispatcher:
             worker.count, self.in_play = worker.count - done, self.in_play - done
             worker.rate, worker.busy_seconds = done / max(worker.busy_seconds, 1e-6), 0
             fitting = int(worker.rate * _QUEUED_REPLIES * self._pace()[0])
-            target = max(1, min(fitting, worker.target * _GROWTH, _MOST_QUEUED))
+            target = max(self._least, min(fitting, worker.target * _GROWTH, _MOST_QUEUED))
             worker.target, self._targets = target, self._targets + target - worker.target
 
     def take_back(self) -> None:

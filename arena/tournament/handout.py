@@ -31,7 +31,7 @@ class Handout:
     ) -> None:
         """`load` gives what a worker needs for some tickets, if that is more than their numbers."""
         self._backend, self._say, self._load = backend, say, load
-        self._dispatcher = Dispatcher(self._send, queues, prompt)
+        self._dispatcher = Dispatcher(self._send, queues, prompt, 2 * backend.job.in_flight - 1)
 
     def __iter__(self) -> Iterator[list[Reply]]:
         backend, dispatcher = self._backend, self._dispatcher

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from arena.entrants import BUILT_IN_BOTS, Entry, File, Site, signature
 from arena.plan import Config, as_it_is, difference, knowing, with_accesses, wrong_read
-from arena.runner import Exam, Outcome, Prober, Script, memory_limit_mb, one_line
+from arena.runner import Exam, Outcome, Prober, Script, memory_limit_mb
+from arena.seats import failure_to_start
 from arena.store import DamagedShard, StoredRun, read_tuning
 from arena.system import command_line, printable
 from engine import InputError, hash_to_int
@@ -136,6 +137,7 @@ class Vetting:
             tried=key,
             answers=bytes(zlib.crc32(answer.move.encode()) & 255 for answer, _ in agreed).hex(),
             repeats=len(agreed) == min(len(first), len(second)),
+            batch=outcome.batch,
             timed=entry.timed or outcome.saw_clock or _mentions_clock(tried),
         )
 
@@ -144,7 +146,8 @@ class Vetting:
         players = run.manifest.config.players if run else settings.players
         share = 1 / max(1, sum(not each.built_in for each in self.config.entries))
         limits = share, memory_limit_mb(settings.memory_mb, 1)
-        return Exam(entry.inspected(), game.rules, game.lexicon, game.book, players, *limits)
+        seats = players if settings.tournament().compares_seats else 1
+        return Exam(entry.inspected(), game.rules, game.lexicon, game.book, players, seats, *limits)
 
     def _sit(self, exam: Exam) -> Outcome:
         outcome = self.prober.examine(exam, self.debug)
@@ -165,10 +168,8 @@ def _key(entry: Entry, game: Config | StoredRun, players: int) -> str:
 def _build(site: Site, exam: Exam) -> None:
     try:
         site.build(exam.rules, exam.lexicon, exam.players)
-    except InputError:
-        raise
     except Exception as error:
-        raise InputError(f"failed to start: {one_line(error)}") from None
+        raise InputError(failure_to_start(error)) from None
 
 
 def _mentions_clock(entry: Entry) -> bool:

@@ -200,9 +200,11 @@ class Game(Position):
 
     def _stream(self, seat: int) -> np.random.Generator:
         if seat not in self._streams:
-            seed = hash_to_int("bot", *self._identity, seat) % 2**64
-            self._streams[seat] = np.random.Generator(np.random.PCG64(seed))
+            self._streams[seat] = np.random.Generator(np.random.PCG64(self._stream_seed(seat)))
         return self._streams[seat]
+
+    def _stream_seed(self, seat: int) -> int:
+        return hash_to_int("bot", *self._identity, seat) % 2**64
 
 
 def deal_to_others(position: Position, seed: int = 0) -> Game:

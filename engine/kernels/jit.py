@@ -46,7 +46,7 @@ def source_hash(*patterns: str) -> str:
 
 
 @cache
-def _folder() -> Path:
+def kernels_folder() -> Path:
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0" else ""
     python = sys.implementation.cache_tag
     processor = crc32(f"{llvmlite.binding.get_host_cpu_name()} {get_host_cpu_features()}".encode())
@@ -94,7 +94,7 @@ def entry(*argument_types: Any) -> Callable[[_F], _F]:
     def decorate(function: _F) -> _F:
         load = partial(_load, function, argument_types)
         return cast(
-            _F, made_once(_folder(), partial(_find, function, load), partial(_compile, load))
+            _F, made_once(kernels_folder(), partial(_find, function, load), partial(_compile, load))
         )
 
     return decorate
@@ -102,12 +102,12 @@ def entry(*argument_types: Any) -> Callable[[_F], _F]:
 
 def _find(function: Callable[..., Any], load: Callable[[Path], Any]) -> Any:
     """An entry point from the cache, if a sound one is there."""
-    files = list(_folder().glob(f"*/*.{function.__name__}-*"))
+    files = list(kernels_folder().glob(f"*/*.{function.__name__}-*"))
     if not any(file.suffix == ".nbc" for file in files):
         return None
     try:
-        if os.access(_folder(), os.W_OK):
-            return load(_folder())
+        if os.access(kernels_folder(), os.W_OK):
+            return load(kernels_folder())
         with TemporaryDirectory() as copy:  # Numba does not read where it cannot write
             for file in files:
                 Path(copy, file.parent.name).mkdir(exist_ok=True)
@@ -116,13 +116,13 @@ def _find(function: Callable[..., Any], load: Callable[[Path], Any]) -> Any:
     except numba.core.errors.NumbaError:
         raise
     except Exception:  # unpickling a damaged file can raise nearly anything
-        shutil.rmtree(_folder(), ignore_errors=True)
+        shutil.rmtree(kernels_folder(), ignore_errors=True)
         return None
 
 
 def _compile(load: Callable[[Path], Any]) -> Any:
     _announce()
-    return load(_folder())
+    return load(kernels_folder())
 
 
 def _load(function: Callable[..., Any], argument_types: tuple[Any, ...], folder: Path) -> Any:

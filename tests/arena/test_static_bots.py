@@ -53,7 +53,7 @@ def test_the_log_is_that_of_asking_for_every_move():
 
 @pytest.mark.parametrize("share", [0.07, 0.1, 1 / 3, 1])
 def test_every_position_that_is_due_a_check_is_left_to_the_referee(share):
-    turns, left = StaticTurns(sheet := Sheet(), share), []
+    turns, left = StaticTurns(sheet := Sheet(), share, sheet.cells), []
     turns.seat(dict.fromkeys([0, 1], arena.Leaves.load("lexeme")))
     for game in (arena.Game(deal=deal) for deal in range(8)):
         while not game.over:

@@ -79,6 +79,8 @@ def test_stderr_and_notes_are_kept(run):
 def test_it_is_told_what_a_view_holds_and_no_more(run):
     text = (run.path.parent / "transcript").read_text()
     messages = [json.loads(line) for line in text.splitlines()]
+    starts = [n for n, message in enumerate(messages) if message["type"] == "hello"]
+    messages = messages[starts[1] :]  # after its trial
     assert str(SEED) not in text
     assert arena.Rules.from_dict(messages[0]["rules"]) == run.rules
     assert arena.Lexicon.load(messages[0]["lexicon"]) == run.lexicon

@@ -82,6 +82,7 @@ class Forker(Sharp):
 
 class Pooled(Sharp):
     def __init__(self):
+        multiprocessing.set_start_method("spawn")  # which raises if one is set already
         self.idle = multiprocessing.get_context("fork").Pool(8)
 
     def game_start(self, view):

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.files import atomic_write, cache_path, made_once
-from engine.kernels.jit import source_hash
+from engine.kernels.jit import kernels_folder, source_hash
 from engine.kernels.layout import TABLE_DTYPES, Tables
 
 _ALIGNMENT = 64
@@ -26,9 +26,18 @@ def load_tables(content: bytes, content_hash: str) -> Tables:
     """Return the tables for these words, compiling them if the cache has no sound copy."""
     if len(content) < _WORTH_CACHING:
         return _build(content)
-    version = source_hash("layout.py", "packing.py", "words/*.py")
-    path = cache_path("tables", f"{content_hash[:32]}-{version}.bin")
+    path = _path(content_hash)
     return made_once(path, partial(_map, path), partial(_keep, path, content))
+
+
+def compiled_files(content_hash: str) -> list[Path]:
+    """What a process needs of the cache, if it is to play with these words and compile nothing."""
+    return [path for path in (kernels_folder(), _path(content_hash)) if path.exists()]
+
+
+def _path(content_hash: str) -> Path:
+    version = source_hash("layout.py", "packing.py", "words/*.py")
+    return cache_path("tables", f"{content_hash[:32]}-{version}.bin")
 
 
 def _build(content: bytes) -> Tables:

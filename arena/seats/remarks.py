@@ -7,11 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from arena.entrants import OUR_CODE, ProcessLost, is_library
+from arena.entrants import OUR_CODE, is_library
+from arena.seats.child import ProcessLost
 from engine import InputError
 
 MAX_NOTES = 16_000  # characters of JSON for one move
 _MAX_REASON = 4000
+
+
+class FailedAway(Exception):
+    """A bot in another process raised something. This has its `forfeit_reason`."""
 
 
 def bots_part(error: BaseException) -> TracebackType | None:
@@ -23,6 +28,8 @@ def bots_part(error: BaseException) -> TracebackType | None:
 
 
 def bots_traceback(error: BaseException) -> str:
+    if isinstance(error, ProcessLost | FailedAway):
+        return str(error)
     return "".join(traceback.format_exception(type(error), error, bots_part(error))).rstrip()
 
 
@@ -37,7 +44,9 @@ def one_line(error: BaseException) -> str:
 
 def forfeit_reason(error: BaseException) -> str:
     if isinstance(error, ProcessLost):
-        return f"crash: {error}"
+        return str(error) if error.hung else f"crash: {error}"
+    if isinstance(error, FailedAway):
+        return f"exception: {str(error).removeprefix('exception: ')[: 2 * _MAX_REASON]}"
     headline = traceback.format_exception_only(error)[-1].strip().partition("\n")[0][:300]
     return f"exception: {headline}\n{bots_traceback(error)[-_MAX_REASON:]}".encode(
         errors="replace"

@@ -1,0 +1,105 @@
+"""What a bot is charged for a call: its time, less what the machine took from it.
+
+Its threads and children count as it does. Only Linux says how long each has waited for a core.
+"""
+
+import os
+import signal
+from contextlib import suppress
+from math import inf
+from time import clock_gettime_ns, perf_counter_ns
+from typing import NamedTuple
+
+_SHORTEST_GAP_NS, _GAPS_IN_A_LIMIT = 5_000_000, 20  # between samples
+_TICK_NS = 10**9 // os.sysconf("SC_CLK_TCK")
+_ENDED_CHILDREN = slice(13, 15)  # their ticks, in the fields of `stat` that follow the name
+
+_resumed = 0
+
+
+class _Usage(NamedTuple):
+    tasks: dict[str, tuple[int, int]]  # by living thread, how long it has run and has waited
+    cpu: int  # of those that have ended too
+
+
+class Clock:
+    """Of one process and all that it starts."""
+
+    next_sample: float = 0
+    is_exact = False  # whether to ask what is `charged` even for an answer that seems in time
+
+    def __init__(self, pid: int, with_children: bool = True) -> None:
+        self._pid, self._with_children = pid, with_children
+        self._before, self._own_wait, self._sampled = _Usage({}, 0), 0, 0
+
+    def sample(self, limit_ns: float = inf) -> int:
+        """Note how things stand, and return the time. Too slow to do before every quick move."""
+        self._before, self._own_wait = self._usage(), self._wait_to_hear()
+        self._sampled = now = perf_counter_ns()
+        self.next_sample = now + max(_SHORTEST_GAP_NS, limit_ns / _GAPS_IN_A_LIMIT)
+        return now
+
+    def charged(self, started: int, taken: int) -> int:
+        """Never less than the bot has had of a core, so that crowding itself gains it nothing."""
+        now, before, ran = self._usage(), self._before.tasks, 0
+        waited = self._wait_to_hear() - self._own_wait
+        for task, times in now.tasks.items():
+            was = before.get(task, (0, 0))
+            ran, waited = ran + times[0] - was[0], waited + times[1] - was[1]
+        cpu = now.cpu - self._before.cpu
+        waited += max(cpu - ran, 0) * _others_running()  # a guess, for those that have ended
+        excused = taken if _resumed > started else waited
+        return max(taken - excused, min(cpu - (started - self._sampled), taken), 0)
+
+    def _wait_to_hear(self) -> int:
+        """The referee's own wait for a core, when the bot is elsewhere."""
+        with suppress(OSError, ValueError):
+            return 0 if self._pid == os.getpid() else _times("/proc/thread-self")[1]
+        return 0
+
+    def _usage(self) -> _Usage:
+        tasks, cpu, family = {}, 0, [self._pid]
+        for pid in family:
+            with suppress(OSError, ValueError):
+                ticks = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[_ENDED_CHILDREN]
+                cpu += sum(map(int, ticks)) * _TICK_NS + clock_gettime_ns(_cpu_clock(pid))
+                for task in os.listdir(f"/proc/{pid}/task"):
+                    with suppress(OSError):
+                        tasks[task] = _times(place := f"/proc/{pid}/task/{task}")
+                        family += map(int, _read(f"{place}/children").split() * self._with_children)
+        return _Usage(tasks, cpu)
+
+
+def note_suspensions() -> None:
+    """From now on a call during which this process was stopped is charged its work alone."""
+
+    def note(*signal: object) -> None:
+        global _resumed
+        _resumed = perf_counter_ns()
+
+    signal.signal(signal.SIGCONT, note)
+
+
+def _cpu_clock(pid: int) -> int:
+    """What `clock_getcpuclockid` gives on Linux."""
+    return ~pid << 3 | 2
+
+
+def _times(task: str) -> tuple[int, int]:
+    ran, waited, _ = _read(f"{task}/schedstat").split()
+    return int(ran), int(waited)
+
+
+def _others_running() -> int:
+    with suppress(OSError):
+        load, _, _, tasks, _ = _read("/proc/loadavg").split()
+        return max(int(tasks.partition(b"/")[0]) - 1, round(float(load)))
+    return 0
+
+
+def _read(path: str) -> bytes:
+    file = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(file, 4096)
+    finally:
+        os.close(file)

@@ -8,7 +8,6 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from tqdm import tqdm
-from tqdm.contrib.logging import logging_redirect_tqdm
 
 from arena.output.sprt import sprt_gauge
 from arena.output.wording import count, signed, speed
@@ -72,6 +71,8 @@ def progress_bar(
     if not (sys.stderr and sys.stderr.isatty()):
         yield _Lines(done, total, sequence, remark).advance
         return
+    from tqdm.contrib.logging import logging_redirect_tqdm  # which warns in a notebook
+
     bar: Any = tqdm(
         initial=done,
         total=total,

@@ -3,6 +3,7 @@
 import os
 import platform
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import chdir
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -156,6 +157,8 @@ def resolve_config(
         except InputError as error:
             raise (options if key in options.data else document).error([key], str(error)) from None
 
+    if isinstance(written := file.rules, dict):  # a run has them whole, and needs no such file
+        file = file.model_copy(update={"rules": "(given in the config)"})
     named, game = (
         _source(file.lexicon, ["enable"], folder),
         _source(file.rules, list(BUILT_IN), folder),
@@ -163,7 +166,13 @@ def resolve_config(
     words = stored.lexicon if stored and _gone(named) else named
     if isinstance(words, Path) and not words.is_file():  # or derived tiles would take the blame
         at("lexicon", lambda: Lexicon.load(words))
-    rules = stored.rules if stored and _gone(game) else at("rules", lambda: Rules.load(game, words))
+    if isinstance(written, dict):
+        with chdir(folder):  # for `extends`
+            rules = at("rules", lambda: Rules.from_dict(written, words))
+    else:
+        rules = (
+            stored.rules if stored and _gone(game) else at("rules", lambda: Rules.load(game, words))
+        )
     lexicon = at("lexicon", lambda: Lexicon.load(words, rules.alphabet))
     given = file.model_fields_set
     book = stored.book if stored else Book()
@@ -211,7 +220,7 @@ def _with_options(document: Document, options: Document) -> ConfigFile:
     chosen = options.validate(ConfigFile)
     update = {key: getattr(chosen, key) for key in chosen.model_fields_set}
     for key, names in (("rules", BUILT_IN), ("lexicon", ("enable",))):
-        if key in update and update[key].lower() not in names:
+        if isinstance(update.get(key), str) and update[key].lower() not in names:
             update[key] = str(Path(update[key]).expanduser().absolute())
     if update.get("backend") == "local":
         update.setdefault("address", None)

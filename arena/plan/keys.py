@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from arena import entrants
 from arena.plan.formats import FORMATS, SprtBounds
-from engine import ABSENT_RULES, CLOCK_KEYS
+from engine import ABSENT_RULES, CLOCK_KEYS, Rules
 from engine.files import Real, Section, Text, Whole, fold, one_of, typed
 
 MAX_GAMES = 10**9
@@ -36,6 +36,8 @@ def _no_limit(value: object) -> object:
 
 
 def _entry(value: object) -> object:
+    if hasattr(value, "choose"):
+        return {"use": value}
     if isinstance(value, dict) and len(value) == 1:
         ((key, inner),) = value.items()
         if str(key).endswith(".py") and isinstance(inner, str):  # `bot.py: MyBot`, with a space
@@ -46,12 +48,26 @@ def _entry(value: object) -> object:
 def _use(value: object) -> object:
     """A config built in Python may give the class itself. Other processes need its file."""
     if not isinstance(value, type):
+        if hasattr(value, "choose"):
+            name = type(value).__name__
+            raise ValueError(
+                f"give the class {name}, and not an instance, since each worker makes its own. "
+                f'Its arguments go in `params`: {{"use": {name}, "params": {{...}}}}.'
+            )
         return value
     file = getattr(sys.modules.get(value.__module__), "__file__", None)
     if not file or "<locals>" in value.__qualname__:
         return f"{entrants.file_of(value)}:{value.__name__}"
     home = Path(file).absolute() if value.__module__ == "__main__" else value.__module__
     return f"{home}:{value.__qualname__}"
+
+
+def _rules(value: object) -> object:
+    """A name or a path, or else the keys of a rule file."""
+    value = value.to_dict() if isinstance(value, Rules) else value
+    if value is None or isinstance(value, list | tuple) or not str(value).strip():
+        raise ValueError("expected a rule set's name, its file, or its keys.")
+    return value if isinstance(value, dict) else str(value).strip()
 
 
 def _command(value: object) -> object:
@@ -96,7 +112,7 @@ class ConfigFile(Section):
     }
 
     name: Text = ""
-    rules: Text = "lexeme"
+    rules: Annotated[Any, BeforeValidator(_rules)] = "lexeme"
     lexicon: Text = "enable"
     positions: Text = ""
     seed: Annotated[Whole, Field(ge=-(2**63), lt=2**63)] = 1

@@ -121,7 +121,7 @@ class Candidate:
         view = view_of(game, game.mover, deadline)
         for _ in range(MAX_REFUSALS):
             try:
-                answer: object = contained(chooser(bot), True)(view)
+                answer: Any = contained(chooser(bot), True)(view)
             except Garbled as garbled:
                 answer = garbled
             try:

@@ -1,5 +1,9 @@
 """Matches on warm workers, and what a notebook needs."""
 
+import linecache
+import subprocess
+import sys
+
 import psutil
 import pytest
 
@@ -112,3 +116,22 @@ def test_shards_that_workers_encode_hold_the_same_games(pool, tmp_path, monkeypa
     assert encoded and run.digest == pool.run(quick).digest and len(run.games) == 6000
     findings = verify_run(stored(run))
     assert (findings.games, findings.failed, findings.damaged) == (6000, {}, [])
+
+
+def test_a_notebook_can_give_rules_as_a_dict_and_sees_its_cells_lines_in_a_traceback(
+    pool, tmp_path
+):
+    source = "class Late:\n  def choose(self, view): return 1 / 0 if 'Q' in view.rack else '-'\n"
+    linecache.cache["<cell>"] = (0, None, source.splitlines(True), "<cell>")
+    exec(compile(source, "<cell>", "exec"), cells := {"__name__": "a_notebook"})
+    config = {"rules": {"extends": "classic", "bonus": 7}, "bots": [cells["Late"], "sharp"]}
+    run = pool.run(config, tmp_path / "run", games=60)
+    assert "return 1 / 0 if" in run.games["forfeit_reason"].drop_null()[0].as_py()
+    assert arena.resume(run.path, debug=True).rules.bonus == 7
+    with pytest.raises(arena.InputError, match="give the class Late, and not an instance"):
+        pool.run({"bots": [cells["Late"](), "sharp"]})
+
+
+def test_no_progress_widget_is_looked_for():
+    code = "import sys, arena.output.progress; sys.exit('tqdm.auto' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -185,10 +185,10 @@ def main() -> None:
             be_node(address)
         case scenarios:
             from engine import view  # noqa: F401
-            from engine.kernels.jit import _folder
+            from engine.kernels.jit import kernels_folder
 
             # Each host gets a copy of the compiled engine, which saves it a minute.
-            os.environ.update(TRIAL_KERNELS=str(_folder()), TRIAL_TOKEN=secrets.token_hex(32))
+            os.environ.update(TRIAL_KERNELS=str(kernels_folder()), TRIAL_TOKEN=secrets.token_hex(32))
             os.execvp(APART[0], [*APART, sys.executable, __file__, "--head", *scenarios])
 
 

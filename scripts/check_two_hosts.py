@@ -188,7 +188,9 @@ def main() -> None:
             from engine.kernels.jit import kernels_folder
 
             # Each host gets a copy of the compiled engine, which saves it a minute.
-            os.environ.update(TRIAL_KERNELS=str(kernels_folder()), TRIAL_TOKEN=secrets.token_hex(32))
+            os.environ.update(
+                TRIAL_KERNELS=str(kernels_folder()), TRIAL_TOKEN=secrets.token_hex(32)
+            )
             os.execvp(APART[0], [*APART, sys.executable, __file__, "--head", *scenarios])
 
 

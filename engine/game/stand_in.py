@@ -5,6 +5,7 @@ The other racks and the bag hold the right numbers of the unseen tiles, dealt by
 
 from __future__ import annotations
 
+from operator import lshift
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from engine.kernels.layout import (
     TILE_BITS,
     TILE_MASK,
     TILES_MASK,
+    Array,
 )
 from engine.kernels.turns.stand_ins import deal_stand_ins
 from engine.limits import RACK_SIZE
@@ -42,15 +44,20 @@ class Opening(NamedTuple):
     seed: int  # of that seat's random stream, which says nothing of the deal
 
 
-def opening_of(game: Game, seat: int) -> Opening:
-    state, unseen = clone(game._origin), unseen_by(game._origin, seat)
-    racks = list(racks_of(state))
-    for other in (each for each in range(game.players) if each != seat):
-        racks[other] = sum(unseen.pop() << shift for shift in _SHIFTS[: _size(racks[other])])
+def without_secrets(true: Array, seat: int) -> Array:
+    """A state that depends on nothing that is hidden from this seat."""
+    state, unseen, racks = clone(true), unseen_by(true, seat), list(racks_of(true))
+    for other in (each for each in range(len(racks)) if each != seat):
+        tiles = reversed([unseen.pop() for _ in range(_size(racks[other]))])
+        racks[other] = sum(map(lshift, tiles, _SHIFTS))
     record = state[0]
     record["racks"], record["random"], record["bag_middle"], record["bag"] = racks, 0, 0, 0
     record["bag"][: len(unseen)] = unseen
-    return Opening(bytes(state.base), seat, game._stream_seed(seat))
+    return state
+
+
+def opening_of(game: Game, seat: int) -> Opening:
+    return Opening(bytes(without_secrets(game._origin, seat).base), seat, game._stream_seed(seat))
 
 
 def told_to(game: Game, seat: int, since: int) -> list[Told]:

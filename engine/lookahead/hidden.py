@@ -16,6 +16,7 @@ from engine.alphabet import TILE_SHIFTS, Alphabet, tiles_in
 from engine.errors import InputError, expect
 from engine.game.game import Game
 from engine.game.position import Position
+from engine.game.stand_in import without_secrets
 from engine.game.state import clone, unseen_by
 from engine.hashing import hash_to_int
 from engine.kernels.ahead import inference, rollouts
@@ -186,7 +187,7 @@ class Hidden:
     def infer(self, game: Game, turn: int, leaves: Leaves, samples: int, seed: int) -> Belief:
         """What the mover of a turn kept, if it likes the moves that are best by these leaves."""
         before, move = game._rewound(turn), game._log[turn]
-        state, seat = clone(before._state), before.mover
+        state, seat = without_secrets(before._state, self._seat), before.mover
         size = carried = len(_tiles(state["racks"].item(seat)))
         earlier = turn - game.players
         carried -= len(_tiles(game._log.item(earlier, DRAWN))) if earlier >= 0 else size

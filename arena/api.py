@@ -1,6 +1,7 @@
 """What `arena` exports of the studies. Each returns what its command's `--json` prints."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +31,12 @@ def tune(
     out: PathLike | None = None,
     *,
     games: int | None = None,
-    target: float | None = None,
+    target: float | Sequence[float] | None = None,
     backend: str | None = None,
     workers: int | None = None,
     address: str | None = None,
 ) -> dict[str, Any]:
-    """Find the best values for the params in a bot's `tune`, or those for a `target` rating."""
+    """Find the best values for the params in a bot's `tune`, or those for each `target` rating."""
     options = {"games": games, "backend": backend, "workers": workers, "address": address}
     folder = None if out is None else Path(out).expanduser()
     return output.results_json(studies.tune(load_config(config, options), folder, target))

@@ -20,8 +20,8 @@ def tuned(config: str, target: float | None = None, **options: int) -> dict[str,
     with tempfile.TemporaryDirectory() as folder:
         loaded = load_config(CONFIGS / config, {"backend": "local", **options})
         tuning = tune(loaded, Path(folder), target).tuning
-    assert tuning and tuning.params
-    return tuning.params
+    assert tuning and tuning.levels[0].params
+    return tuning.levels[0].params
 
 
 def elo(bot: dict[str, Any], other: dict[str, Any], rules: str, games: int) -> str:

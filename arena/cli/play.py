@@ -63,7 +63,10 @@ def tune(
         Path | None, typer.Option(metavar="DIR", help="Its folder. An unfinished one goes on.")
     ] = None,
     target: Annotated[
-        float | None, typer.Option(metavar="ELO", help="Set one param for this rating instead.")
+        list[float] | None,
+        typer.Option(
+            metavar="ELO", help="Set one param for this rating. Repeat it for more levels."
+        ),
     ] = None,
     backend: Backend = None,
     workers: Workers = None,

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from arena.plan import Settings
 from arena.ratings import Kind, Notable
 from arena.stats import Estimate
 from arena.system import command_line
@@ -114,3 +115,12 @@ def yaml_line(value: Any) -> str:
         [value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=10**9
     )
     return listed.strip()[1:-1]
+
+
+def bot_entry(config: Settings, name: str) -> str:
+    """As a config would list it."""
+    bot = config.bot(name)
+    given = {key: value for key, value in bot if value and key != "move_time"}
+    if bot.move_time != config.move_time:
+        given["move_time"] = bot.move_time
+    return yaml_line(given)

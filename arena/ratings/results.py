@@ -75,16 +75,15 @@ class Results:
             return 0
         return max(0, len(self.runs[0].manifest.schedule()) - self.games)
 
-    @property
-    def tuned_elo(self) -> Estimate | None:
-        """Of the tuned bot above its opponent, in the last match."""
-        if not (self.tuning and self.standings.head_to_head):
-            return None
-        pair = self.standings.head_to_head[0]
-        if pair.first == self.tuning.bot:
-            return pair.elo
-        low, high = (None if end is None else -end for end in (pair.elo.high, pair.elo.low))
-        return Estimate(-pair.elo.value, low, high)
+    def tuned_elo(self, bot: str) -> Estimate | None:
+        """The Elo of a tuned bot above its one opponent, in the last match."""
+        for pair in self.standings.head_to_head:
+            if bot == pair.first:
+                return pair.elo
+            if bot == pair.second:
+                low, high = (None if end is None else -end for end in (pair.elo.high, pair.elo.low))
+                return Estimate(-pair.elo.value, low, high)
+        return None
 
     @property
     def played(self) -> Played:

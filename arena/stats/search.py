@@ -18,6 +18,7 @@ TOLERANCE = 10  # Elo, from a target
 _CLEAR = 1.5 * Z  # standard errors; more than usual, since the evidence is weighed at every step
 _HALVINGS = 8
 _SLOPE_SPAN = 50  # Elo either side of a target
+_SLOPE_ERRORS = 3
 
 
 class Spsa(NamedTuple):
@@ -51,18 +52,20 @@ class Calibration(NamedTuple):
 
     It tries both ends until it is clear which is the stronger, halves the range a few times, and
     then corrects the mean of the later trials by their mean miss (Robbins and Monro's method,
-    with averaging).
+    with averaging). Trials that were played for other targets serve as ends, narrow the range, and
+    show the slope.
     """
 
     target: float
     at: Floats
     games: Floats
     results: Floats
+    own: Floats  # 1 for a trial that was played for this target, and else 0
 
     @classmethod
-    def of(cls, target: float, trials: Sequence[tuple[float, int, float]]) -> Self:
-        """From each trial's place, games and share of the points."""
-        return cls(target, *np.array(trials).reshape(-1, 3).T)
+    def of(cls, target: float, trials: Sequence[tuple[float, int, float, bool]]) -> Self:
+        """From each trial's place, games and share of the points, and whether it is its own."""
+        return cls(target, *np.array(trials).reshape(-1, 4).T)
 
     def next_trial(self) -> float:
         if self.direction():
@@ -77,17 +80,18 @@ class Calibration(NamedTuple):
         if (end := self.end_out_of_reach()) is not None:
             return end
         misses = direction * self._miss(self.results, self.games)  # so they rise along the range
-        if len(self.at) <= first + _HALVINGS:
+        if not len(late := first + np.flatnonzero(self.own[first:])[_HALVINGS:]):
             at, over = self.at[first:], misses[first:] > 0
             return float(at[~over].max(initial=0) + at[over].min(initial=1)) / 2
-        late = slice(first + _HALVINGS, None)
         mean, result = (
             np.average(v[late], weights=self.games[late]) for v in (self.at, self.results)
         )
         miss = direction * self._miss(result, self.games[late].sum())
         # Sorting the misses apart from their places makes a noisy curve rise.
-        low, high = np.interp([-_SLOPE_SPAN, _SLOPE_SPAN], np.sort(misses), np.sort(self.at))
-        return float(np.clip(mean - miss * (high - low) / (2 * _SLOPE_SPAN), 0, 1))
+        # The slope is read over more than one trial's noise, or the search would stand still.
+        span = max(_SLOPE_SPAN, _SLOPE_ERRORS * _error(result, self.games[late].mean()))
+        low, high = np.interp([-span, span], np.sort(misses), np.sort(self.at))
+        return float(np.clip(mean - miss * (high - low) / (2 * span), 0, 1))
 
     def direction(self) -> int:
         """1 if the strength rises along the range, -1 if it falls, and 0 while that is unclear."""
@@ -103,8 +107,7 @@ class Calibration(NamedTuple):
         """1 if the trials at this place are clearly above the target, -1 if below, or else 0."""
         share, games = self._pooled(at)
         miss = float(self._miss(share, games))
-        error = ELO_PER_LOG_ODDS / math.sqrt(games * share * (1 - share) + 0.25)
-        return int(np.sign(miss)) if abs(miss) > TOLERANCE + _CLEAR * error else 0
+        return int(np.sign(miss)) if abs(miss) > TOLERANCE + _CLEAR * _error(share, games) else 0
 
     def _ends_told_apart(self) -> tuple[int, int]:
         """After how many trials, and the direction. This is the z-test of two proportions."""
@@ -127,3 +130,8 @@ class Calibration(NamedTuple):
         """In Elo above the target."""
         elo = ELO_PER_LOG_ODDS * logit((share * games + 0.25) / (games + 0.5))
         return np.asarray(elo - self.target)
+
+
+def _error(share: float, games: float) -> float:
+    """The standard error of a match, in Elo."""
+    return ELO_PER_LOG_ODDS / math.sqrt(games * share * (1 - share) + 0.25)

@@ -11,7 +11,7 @@ with capture_imports(LazyImporter()):
     from arena.store.reader import Row, StoredRun
     from arena.store.schema import ANALYST, GAMES, GRADES, LUCK, MOVES
     from arena.store.shards import DamagedShard, Shard, check_shard, shard_names, write_side_table
-    from arena.store.tuning import Step, Tuning, read_tuning
+    from arena.store.tuning import Level, Step, Tuning, read_tuning
     from arena.store.writer import (
         Writer,
         check_usable,

@@ -1,7 +1,6 @@
 """Tuning a bot: many short matches that move its params, and then a run that rates the result."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +10,8 @@ from arena.backends import Workers
 from arena.output import progress_bar
 from arena.plan import Config, conflict, is_run, knowing, read_manifest
 from arena.ratings import Results
-from arena.stats import expected_score
-from arena.store import StoredRun, Tuning, lock_run, new_folder, read_tuning
-from arena.studies.tuner import Tuner
+from arena.store import Level, StoredRun, Tuning, lock_run, new_folder, read_tuning
+from arena.studies.tuner import Tuner, games_for_target
 from arena.system import catching_signals, command_line
 from arena.tournament import (
     Interrupted,
@@ -31,15 +29,15 @@ from engine.files import make_folder
 
 DEFAULT_GAMES = 40_000
 MAX_TARGET = 800
+MAX_LEVELS = 20
 _FEWEST_GAMES = 100
-_GAMES_FOR_AN_EVEN_TARGET = 30_000
 
 
-def tune(config: Config, out: Path | None, target: float | None) -> Results:
-    """Start tuning, or go on with the same tuning in `out`."""
-    tuning = _plan(config, target)
-    share = 10 if target is None else 4
-    config = config.with_settings(games=max(tuning.games // share, _FEWEST_GAMES))
+def tune(config: Config, out: Path | None, target: float | Sequence[float] | None) -> Results:
+    """Start tuning, or go on with the same tuning in `out`. There may be several targets."""
+    targets = [target] if isinstance(target, int | float) else list(target or ())
+    tuning = _plan(config, targets)
+    config = _last_match(config, tuning)
     if out and is_run(out):
         tuning = _as_stored(config, tuning, out)
     elif out:
@@ -59,19 +57,17 @@ def go_on(run: StoredRun, options: Mapping[str, Any], debug: bool) -> Results:
 
 def go_on_tuning(config: Config, tuning: Tuning, out: Path | None) -> Results:
     with closing(Workers(config.settings.place)) as workers:
-        if tuning.params is None:
+        if not tuning.is_done:
             config = checked(config, workers, out)
             for end in (0, 1):  # a bound that the bot refuses is better found now
                 ends = {key: span.value(end) for key, span in tuning.ranges.items()}
-                checked(_with_params(config, tuning.bot, ends), workers)
+                checked(_with_params(config, {tuning.levels[0].bot: ends}), workers)
             is_new = not (out and out.exists())
             out = make_folder(out) if out else new_folder(config.settings.name)
             with lock_run(out), explaining_failure(out, config, is_new):
                 config = _search(config, tuning, out, workers)
-        assert tuning.params
-        return play_run(
-            _with_params(config, tuning.bot, tuning.params), out, Manner(workers=workers)
-        )
+        found = {level.bot: level.params or {} for level in tuning.levels}
+        return play_run(_with_params(config, found), out, Manner(workers=workers))
 
 
 def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> Config:
@@ -95,7 +91,7 @@ def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> Conf
     return kept
 
 
-def _plan(config: Config, target: float | None) -> Tuning:
+def _plan(config: Config, targets: list[float]) -> Tuning:
     error, settings = config.document.error, config.settings
     if len(config.ranges) != 1:
         problem = f"one bot must have a `tune`, not {len(config.ranges)}"
@@ -106,42 +102,65 @@ def _plan(config: Config, target: float | None) -> Tuning:
     if settings.sprt:
         raise error(["format"], "tuning ends with a match of fixed length. Remove `format: sprt`.")
     ((bot, ranges),) = config.ranges.items()
-    games = DEFAULT_GAMES
-    if target is not None:
-        if not abs(target) <= MAX_TARGET:
-            raise InputError(f"--target is -{MAX_TARGET} to {MAX_TARGET} Elo, not {target:g}.")
-        if len(ranges) != 1:
-            raise error(
-                ["bots", config.items[bot], "tune"],
-                f"--target sets one param, and `tune` has {len(ranges)}.",
-            )
-        share = expected_score(target)  # a lopsided match says less
-        games = 1000 * math.ceil(_GAMES_FOR_AN_EVEN_TARGET / (4000 * share * (1 - share)))
+    _check_targets(targets)
+    if targets and len(ranges) != 1:
+        raise error(
+            ["bots", config.items[bot], "tune"],
+            f"--target sets one param, and `tune` has {len(ranges)}.",
+        )
+    levels = [Level(bot=f"{bot}{each:+g}" if targets[1:] else bot, target=each) for each in targets]
+    if targets[1:] and (taken := config.items.keys() & {level.bot for level in levels}):
+        raise error(["bots"], f'a level will be called "{min(taken)}". Rename the opponent.')
+    levels = levels or [Level(bot=bot, target=None)]
+    games = sum(map(games_for_target, targets)) or DEFAULT_GAMES
     games = settings.games if "games" in config.given else games
-    if games < _FEWEST_GAMES:
-        raise InputError(f"tuning needs at least {_FEWEST_GAMES} games. Raise --games.")
+    if games < (fewest := _FEWEST_GAMES * len(levels)):
+        raise InputError(f"tuning needs at least {fewest} games. Raise --games.")
     start = {key: settings.bot(bot).params[key] for key in ranges}
     return Tuning(
         bot=bot,
         bounds=dict(ranges),
         start=start,
         games=games + games % 2,
-        target=target,
         luck=settings.luck,
+        levels=levels,
     )
+
+
+def _check_targets(targets: list[float]) -> None:
+    if len(targets) > MAX_LEVELS:
+        raise InputError(f"--target may be given {MAX_LEVELS} times at most.")
+    for number, target in enumerate(targets):
+        if not abs(target) <= MAX_TARGET:
+            raise InputError(f"--target is -{MAX_TARGET} to {MAX_TARGET} Elo, not {target:g}.")
+        if f"{target:zg}" in (f"{earlier:zg}" for earlier in targets[:number]):
+            raise InputError(f"--target {target:g} is given twice.")
+
+
+def _last_match(config: Config, tuning: Tuning) -> Config:
+    """Each level against the opponent, for now with the params that it starts from."""
+    share = 4 * len(tuning.targets) or 10
+    config = config.with_settings(games=max(tuning.games // share, _FEWEST_GAMES))
+    if len(names := [level.bot for level in tuning.levels]) == 1:
+        return config
+    opponent, bot = sorted(config.entries, key=lambda each: each.name == tuning.bot)
+    items = dict(config.items) | dict.fromkeys(names, config.items[bot.name])
+    gauntlet = replace(config, items=items).with_settings(format="gauntlet", candidates=names)
+    return gauntlet.between(opponent, *(replace(bot, name=name) for name in names))
 
 
 def _as_stored(config: Config, wanted: Tuning, run: Path) -> Tuning:
     if not (stored := read_tuning(run)):
         raise InputError(f"{run} is a run, and not a tuning. Choose a new or empty folder.")
     manifest = read_manifest(run)
-    for key in ("bot", "bounds", "start", "games", "target", "luck"):
+    for key in ("bot", "bounds", "start", "games", "targets", "luck"):
         if (was := getattr(stored, key)) != (now := getattr(wanted, key)):
-            problem: str | None = f"its {key} was {was}, and not {now}"
+            problem: str | None = f"it had {key} {was}, and not {now}"
             break
     else:
-        values = {key: manifest.config.bot(stored.bot).params[key] for key in stored.bounds}
-        config = _with_params(config, stored.bot, values)
+        params = {level.bot: manifest.config.bot(level.bot).params for level in stored.levels}
+        values = {bot: {key: own[key] for key in stored.bounds} for bot, own in params.items()}
+        config = _with_params(config, values)
         known = config.with_bots(lambda bot: knowing(manifest.entries.get(bot.name, bot), bot))
         problem = conflict(manifest, known)
     if problem:
@@ -150,10 +169,8 @@ def _as_stored(config: Config, wanted: Tuning, run: Path) -> Tuning:
     return stored
 
 
-def _with_params(config: Config, name: str, params: Mapping[str, Any]) -> Config:
+def _with_params(config: Config, params: Mapping[str, Mapping[str, Any]]) -> Config:
+    """`params` has those that change, by the bot's name."""
     return config.between(
-        *(
-            replace(bot, params=bot.params | dict(params)) if bot.name == name else bot
-            for bot in config.entries
-        )
+        *(replace(bot, params={**bot.params, **params.get(bot.name, {})}) for bot in config.entries)
     )

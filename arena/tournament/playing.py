@@ -50,7 +50,7 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
         with closing(Workers(place, len(config.manifest(Path()).schedule()))) as workers:
             return play_run(config, out, manner._replace(workers=workers))
     given = Path(out).expanduser() if out is not None else None
-    if given and (tuning := read_tuning(given)) and tuning.params is None:
+    if given and (tuning := read_tuning(given)) and not tuning.is_done:
         raise InputError(f"{given} is being tuned. `{command_line('resume', given)}` goes on.")
     config = checked(config, manner.workers, given, manner.debug)
     is_new = not (given and given.exists())

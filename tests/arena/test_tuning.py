@@ -4,16 +4,16 @@ import json
 import math
 import re
 import signal
-from types import SimpleNamespace
+from itertools import product
 
 import numpy as np
 import pytest
 
 import arena
-from arena.output import missed_target
+from arena.output.tuning import why_missed
 from arena.plan import load_config
 from arena.stats import Calibration, Estimate, Spsa, expected_score
-from arena.store import Step, Tuning, read_tuning
+from arena.store import Level, Step, Tuning, read_tuning
 from arena.studies import tune
 from tests.support import DATA, LOCAL, Background, cli, cli_json, until
 
@@ -51,14 +51,16 @@ def test_spsa_finds_a_known_peak():
     assert 100 * np.sum((Spsa.answer(path) - peak) ** 2) < 5
 
 
-def calibrate(curve, target, seed, unit=80):
-    random, rows = np.random.default_rng(seed), np.zeros((0, 3))
-    for step in range(30):
-        at, games = Calibration(target, *rows.T).next_trial(), round(unit * (step + 6))
-        rows = np.vstack(
-            [rows, [at, games, random.binomial(games, expected_score(curve(at))) / games]]
-        )
-    return Calibration(target, *rows.T)
+def calibrate(curve, targets, seed, unit=80):
+    random, rows = np.random.default_rng(seed), []
+
+    def search(target):
+        return Calibration.of(target, [(*row[:3], row[3] == target) for row in rows])
+
+    for step, target in product(range(30), targets):
+        at, games = search(target).next_trial(), round(unit * (step + 6))
+        rows.append((at, games, random.binomial(games, expected_score(curve(at))) / games, target))
+    return [search(target) for target in targets]
 
 
 @pytest.mark.parametrize("target", [-20, -150, -300])
@@ -67,10 +69,10 @@ def test_calibration_lands_within_10_elo_on_a_bent_curve(target, flip):
     def curve(at):
         return -220 * math.log(1 + 29 * (1 - at if flip else at))
 
-    found = [calibrate(curve, target, seed) for seed in range(20)]
+    found = [calibrate(curve, [target], seed)[0] for seed in range(20)]
     assert max(abs(curve(each.estimate()) - target) for each in found) < 10
     assert {each.end_out_of_reach() for each in found} == {None}
-    assert calibrate(curve, 80, 1).end_out_of_reach() == flip
+    assert calibrate(curve, [80], 1)[0].end_out_of_reach() == flip
 
 
 @pytest.mark.parametrize("flip", [False, True])
@@ -78,7 +80,7 @@ def test_ends_that_both_lose_their_first_games_are_played_until_they_differ(flip
     def curve(at):
         return -495 - 617 * (1 - at if flip else at) ** 0.4
 
-    found = [calibrate(curve, -150, seed, unit=1) for seed in range(100)]
+    found = [calibrate(curve, [-150], seed, unit=1)[0] for seed in range(100)]
     assert {each.direction() for each in found} <= {0, 1 if flip else -1}
     assert max(abs(each.estimate() - flip) for each in found) < 0.05
 
@@ -96,9 +98,36 @@ def test_ends_that_both_lose_their_first_games_are_played_until_they_differ(flip
 def test_a_miss_claims_only_what_the_games_show(bounds, trials, value, said):
     steps = [Step(at=[at], games=games, result=result) for at, games, result in trials]
     plan = {"bot": "b", "bounds": {"top": bounds}, "start": {}, "games": 600, "luck": False}
-    tuning = Tuning(**plan, target=-150, steps=steps, params={"top": value})
-    results = SimpleNamespace(tuning=tuning, tuned_elo=Estimate(-500, -600, -400))
-    assert re.search(said, missed_target(results))
+    tuning = Tuning(
+        **plan, steps=steps, levels=[Level(bot="b", target=-150, params={"top": value})]
+    )
+    assert re.search(said, why_missed(tuning, 0, Estimate(-500, -600, -400)))
+
+
+def test_several_targets_each_land_within_10_elo():
+    def curve(at):
+        return -700 * at**0.6
+
+    targets = [-100, -250, -500]
+    found = [[curve(each.estimate()) for each in calibrate(curve, targets, n)] for n in range(30)]
+    assert (np.mean(np.abs(np.array(found) - targets) < 10, axis=0) >= 0.85).all()
+
+
+def test_a_set_of_levels_comes_from_one_command_ready_to_paste(tmp_path):
+    bot = {"name": "easy", "use": "better", "tune": {"top": [1.0, 14.0]}}
+    (tmp_path / "c.yaml").write_text(json.dumps({"bots": [bot, "sharp"], "games": 2400} | LOCAL))
+    command = ["tune", "c.yaml", "--out", "t", "--target", -400, "--target", 300, "--target", -100]
+    done = cli(*command, cwd=tmp_path, expect=1)
+    assert "cannot reach +300 Elo" in done.stderr
+    hard, beyond, soft = levels = arena.rate(tmp_path / "t")["levels"]
+    assert [level["target"] for level in levels] == [-400, 300, -100]
+    assert [level["reached"] for level in levels] == [True, False, True]
+    assert hard["params"]["top"] > soft["params"]["top"] > beyond["params"]["top"] == 1
+    (tmp_path / "p.yaml").write_text(done.stdout[done.stdout.index("bots:") :])
+    pasted = {entry.name: entry.params for entry in load_config(tmp_path / "p.yaml").entries}
+    assert pasted == {level["name"]: level["params"] for level in levels}
+    assert cli(*command, cwd=tmp_path, expect=1).stdout == done.stdout
+    assert "it had targets" in cli(*command[:-2], cwd=tmp_path, expect=2).stderr
 
 
 @pytest.mark.long
@@ -153,6 +182,7 @@ def test_a_target_beyond_the_range_says_so(tmp_path):
         ({"tune": {"top": [0, 5]}}, ["sharp"], None, "at least 1, not 0"),
         ({"tune": {"tip": [1, 5]}}, ["sharp"], None, 'unknown param "tip"'),
         ({"tune": {"top": [1, 5], "x": [0, 1]}}, ["sharp"], -50, "sets one param"),
+        ({"tune": {"top": [1, 5]}}, ["sharp"], [-50, -50.0], "given twice"),
         ({"tune": {"top": [1, 5]}}, ["sharp"], math.nan, "-800 to 800"),
     ],
 )
@@ -165,3 +195,5 @@ def test_bad_input_is_named_and_leaves_no_folder(tmp_path, keys, others, target,
 def test_a_stored_tuning_stays_readable():
     found = arena.open_run(DATA / "run_tuned").ratings
     assert 1 <= found["params"]["top"] < 3 and found["tuning_games"] == 200
+    levels = read_tuning(DATA / "tuning_format_2").levels
+    assert [(level.bot, level.target) for level in levels][:1] == [("easy-400", -400)]

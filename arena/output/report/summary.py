@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.output.sprt import sprt_sentence
 from arena.output.tuning import missed_target, tuning_lines
-from arena.output.wording import count, interval, percent, signed, speed, yaml_line
+from arena.output.wording import bot_entry, count, interval, percent, signed, speed, yaml_line
 from arena.plan import Settings
 from arena.ratings import Results, Standings
 
@@ -126,9 +126,4 @@ def config_text(config: Settings) -> str:
         *(key for key in ("positions", "candidates", "sprt", "luck") if keys.get(key)),
     ]
     lines = [f"{key}: {yaml_line(keys[key])}" for key in shown] + ["bots:"]
-    for bot in config.bots:
-        given = {key: value for key, value in bot if value and key != "move_time"}
-        if bot.move_time != config.move_time:
-            given["move_time"] = bot.move_time
-        lines.append(f"  - {yaml_line(given)}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"  - {bot_entry(config, bot.name)}" for bot in config.bots)])

@@ -57,6 +57,10 @@ class Field:
         ]
         deals = np.repeat(np.arange(deal_count), len(seatings))
         bots = np.tile(seatings, (deal_count, 1))
+        return deals, bots.astype(np.int16), self.places(deals, bots, rng)
+
+    def places(self, deals: Integers, bots: Integers, rng: np.random.Generator) -> Integers:
+        count, deal_count = len(self.elos), int(deals.max()) + 1
         noise = (
             math.sqrt(self.luck) * rng.normal(size=(deal_count, self.seats))[deals]
             + math.sqrt(self.form) * rng.normal(size=(deal_count, count))[deals[:, None], bots]
@@ -65,7 +69,7 @@ class Field:
         performance = np.asarray(self.elos)[bots] - ELO_PER_LOG_ODDS * np.log(-log_ndtr(noise))
         performance[:, 0] += FIRST_MOVE
         places = 1 + (performance[:, None, :] > performance[:, :, None]).sum(axis=2)
-        return deals, bots.astype(np.int16), places.astype(np.int8)
+        return np.asarray(places, np.int8)
 
     def rating(self, bot: int, anchor: int) -> float:
         is_match = len(self.elos) == 2
@@ -95,7 +99,7 @@ def coverage(field: Field, runs: int, seed: int) -> tuple[float, float, float]:
         deals, bots, places = field.play(rng)
         finishes = Finishes(deals, bots, places, len(field.elos))
         anchor = run % len(field.elos)
-        for bot, estimate in enumerate(rate_field(finishes, anchor).elos):
+        for bot, estimate in enumerate(rate_field(finishes, {anchor: 0}).elos):
             if bot != anchor:
                 ratings.append(covers(estimate, field.rating(bot, anchor)))
         first_move.append(covers(BradleyTerry(finishes).first_move(), FIRST_MOVE))

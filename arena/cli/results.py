@@ -1,6 +1,7 @@
 """`arena rate`, `compare`, `report` and `verify`, and turning results into an exit code."""
 
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +33,7 @@ MaxFaults = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="Exit 1 if the bots have more faults.")
 ]
 _FAILURES_SHOWN = 50
+_WATCH_REST = 10  # times as long as a look takes, so that watching hardly slows the run
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,16 @@ def show(results: "ratings.Results", as_json: bool) -> None:
 
 def rate(
     folders: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Runs to pool.")],
-    anchor: Annotated[str | None, typer.Option(metavar="BOT", help="The bot to rate 0.")] = None,
+    anchor: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT[=ELO]", help="Fix this bot's rating, at 0 unless it says."),
+    ] = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="Leave out this bot's games.")
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep it up to date for as long as the run plays.")
+    ] = False,
     rules: Annotated[
         str | None, typer.Option(metavar="R", help="Take only the runs with this rule set.")
     ] = None,
@@ -81,21 +92,38 @@ def rate(
 ) -> None:
     """Rate the bots of one run, or put every version in several runs on one ladder.
 
-    Example: arena rate runs/* --anchor sharp --report ladder.html
+    Example: arena rate runs/* --anchor sharp=1500 --report ladder.html
     """
 
     if report:
         report = report.expanduser()
         files.check_writable(report, "--report", "ladder.html", output.is_run_report)
-    results = tournament.results_of(store.open_runs(folders, rules), anchor, luck)
     gate = Gate(require, max_faults)
-    gate.check_applies(results.sequence is not None)
-    if report:  # first, since whoever reads the output may close it
-        output.write_report(results, report)
-    show(results, as_json)
+    while True:
+        started = time.process_time()
+        results = tournament.results_of(
+            store.open_runs(folders, rules), anchor, luck, without or ()
+        )
+        gate.check_applies(results.sequence is not None)
+        if report:  # first, since whoever reads the output may close it
+            output.write_report(results, report)
+        if watch and not as_json:
+            console().clear()
+        show(results, as_json)
+        if not (watch and any(run.pulse for run in results.runs)):
+            break
+        sys.stdout.flush()
+        _wait(results, _WATCH_REST * (time.process_time() - started))
     if report:
         print(system.printable(f"Report: {report}"), file=sys.stderr)
     gate.enforce(results)
+
+
+def _wait(results: "ratings.Results", seconds: float) -> None:
+    """For the next look, or until nothing plays."""
+    due = time.monotonic() + max(seconds, 2 if sys.stdout.isatty() else 10)
+    while time.monotonic() < due and any(store.read_pulse(run.folder) for run in results.runs):
+        time.sleep(0.5)
 
 
 def compare(

@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from arena.output.sprt import sprt_gauge
-from arena.output.wording import count, signed, speed
+from arena.output.wording import count, rating_text, speed
 from arena.ratings import SequentialTest, Standings
 
 _FORMAT = "{percentage:3.0f}%|{bar}| {n:,}/{total:,} games, {rate_noinv_fmt}, {remaining} left"
@@ -52,7 +52,9 @@ class _Lines:
 
 def elo_so_far(standings: Standings) -> str:
     ratings = standings.ratings
-    elos = ", ".join(f"{row.name} {signed(row.elo, 0)}" for row in ratings[:_LEADERS])
+    elos = ", ".join(
+        f"{row.name} {rating_text(standings, row.elo, 0)}" for row in ratings[:_LEADERS]
+    )
     more = ", …" * (len(ratings) > _LEADERS)
     # The games that are stored, and so rated, trail those that the line counts.
     return (

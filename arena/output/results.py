@@ -5,18 +5,20 @@ from typing import Any
 
 from rich.console import Console
 
+from arena.output.field import best_json, best_sentence, status
 from arena.output.luck import luck_and_skill, luck_hint
 from arena.output.sprt import sprt_sentence
 from arena.output.standings import print_self_play, print_standings
 from arena.output.terminal import Column, print_table
 from arena.output.tuning import tuning_json, tuning_lines
-from arena.output.wording import speed
+from arena.output.wording import listing, speed
 from arena.ratings import Results
 from arena.system import printable
 from engine.files import write_json
 
 _SWEEP_ADVICE = (
-    "The best of many looks better than it is. Confirm the winner of a sweep on another seed."
+    "The best of many looks better than it is. Confirm the winner of a sweep on another seed, "
+    "or use `format: adaptive` with `find: best`."
 )
 
 
@@ -26,13 +28,17 @@ def results_json(results: Results) -> dict[str, Any]:
         "digest": results.digest,
         "games_per_second": results.games_per_second,
         "missing": results.missing,
+        "alive": bool(results.pulse),
+        "seconds_left": results.seconds_left,
         "restarts": results.played.restarts,
     }
     if len(results.runs) == 1 and results.runs[0].has_folder:
         found["path"] = str(results.runs[0].path)
     if results.played.checked:
         found["positions_checked"] = results.played.checked
-    found |= results.standings.to_json()
+    found |= results.standings.to_json() | best_json(results)
+    if results.without:
+        found["without"] = list(results.without)
     if results.versions:
         found["versions"] = [
             {
@@ -55,7 +61,8 @@ def results_json(results: Results) -> dict[str, Any]:
 
 def save_results(results: Results, with_report: bool) -> None:
     """Write `ratings.json` into the one run, and `report.html` if asked. An older one goes."""
-    (results.runs[0].folder / "report.html").unlink(missing_ok=True)
+    if not with_report:
+        (results.runs[0].folder / "report.html").unlink(missing_ok=True)
     write_json(results.runs[0].folder / "ratings.json", results_json(results))
     if with_report:
         from arena.output.report.page import write_report
@@ -64,6 +71,8 @@ def save_results(results: Results, with_report: bool) -> None:
 
 
 def print_results(results: Results, console: Console) -> None:
+    for line in filter(None, [status(results), best_sentence(results)]):
+        console.print(printable(line), soft_wrap=True)
     if results.self_play:
         print_self_play(results.self_play, console)
     else:
@@ -86,7 +95,9 @@ def _remarks(results: Results) -> Iterator[str]:
     yield from luck_hint(results.standings)
     if results.self_play and results.standings.luck:
         yield luck_and_skill(results.standings.luck)
-    if any(run.manifest.swept for run in runs):
+    if results.without:
+        yield f"Left out: the games of {listing(results.without)}."
+    if results.is_unconfirmed_sweep:
         yield _SWEEP_ADVICE
     for run in runs:
         if rejected := sum(map(len, run.rejected.values())):

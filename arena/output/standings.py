@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 
+from arena.output.field import place_label, settled_places
 from arena.output.luck import luck_notes
 from arena.output.terminal import Column, fits, print_note, print_table
 from arena.output.wording import (
@@ -14,6 +15,8 @@ from arena.output.wording import (
     listing,
     number,
     percent,
+    rating_range,
+    rating_text,
     signed,
 )
 from arena.ratings import BLOWOUT_SHARE, HeadToHead, SelfPlaySummary, Standings
@@ -31,6 +34,8 @@ def print_standings(standings: Standings, console: Console) -> None:
     deals += f" from {count(standings.positions, 'position')}" * bool(standings.positions)
     kind = "Luck-adjusted ratings" if standings.luck and standings.luck.factor else "Ratings"
     print_note(console, f"{kind} from {games} on {deals}", "bold")
+    if standings.places:
+        print_note(console, settled_places(standings))
     _print_ratings(standings, console)
     if pairs := _pairs_to_show(standings):
         console.print()
@@ -49,18 +54,22 @@ def print_standings(standings: Standings, console: Console) -> None:
 
 def _print_ratings(standings: Standings, console: Console) -> None:
     rows = standings.ratings
-    decimals = elo_decimals(row.estimate for row in rows if row.name != standings.anchor)
+    decimals = elo_decimals(row.estimate for row in rows if row.name not in standings.anchors)
     labels = {name: "unconnected" for group in standings.unconnected for name in group}
-    labels[standings.anchor or ""] = "anchor"
-    ranges = [labels.get(row.name) or interval(row.estimate, decimals, sign="+") for row in rows]
+    labels |= dict.fromkeys(standings.anchors, "anchor")
+    ranges = [
+        labels.get(row.name) or rating_range(standings, row.estimate, decimals) for row in rows
+    ]
+    places = [Column("Place", [place_label(standings, name) for name in standings.places])]
     faults = [[Column("Faults", [f"{row.faults:,}" for row in rows])]]
     print_table(
         console,
         [Column("Bot", [row.name for row in rows], left=True)],
         [
             [
-                Column("Elo", [signed(row.elo, decimals) for row in rows]),
+                Column("Elo", [rating_text(standings, row.elo, decimals) for row in rows]),
                 Column("95% interval", ranges),
+                *(places if standings.places else []),
             ],
             [Column("Games", [f"{row.games:,}" for row in rows])],
             [Column("Wins", [percent(row.win_rate) for row in rows])],

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from arena.plan import Settings
-from arena.ratings import Kind, Notable
+from arena.ratings import Kind, Notable, Standings
 from arena.stats import Estimate
 from arena.system import command_line
 
@@ -124,3 +124,16 @@ def bot_entry(config: Settings, name: str) -> str:
     if bot.move_time != config.move_time:
         given["move_time"] = bot.move_time
     return yaml_line(given)
+
+
+def rating_text(standings: Standings, elo: float, decimals: int) -> str:
+    """A lead over one bot has a sign, and a rating on a scale has none."""
+    return signed(elo, decimals) if standings.is_relative else f"{elo:z.{decimals}f}"
+
+
+def rating_range(standings: Standings, elo: Estimate, decimals: int) -> str:
+    return interval(elo, decimals, sign="+" * standings.is_relative)
+
+
+def scale_name(standings: Standings) -> str:
+    return f"Elo above {standings.anchor}" if standings.is_relative else "Elo"

@@ -15,6 +15,7 @@ with capture_imports(LazyImporter()):
     from arena.plan.formats import FORMATS
     from arena.plan.growth import changed_bots, conflict, grown
     from arena.plan.kept import as_it_is, borrow
+    from arena.plan.keys import MAX_ANCHOR
     from arena.plan.manifest import (
         MANIFEST,
         BotSettings,

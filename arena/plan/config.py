@@ -28,12 +28,15 @@ from arena.plan.manifest import (
     is_run,
 )
 from arena.plan.ranges import Range, ranges_of
+from arena.stats import deals_to_connect
 from arena.system import command_line
 from engine import BUILT_IN, Book, InputError, Lexicon, Rules, check_players, suggest
 from engine.files import Document, Misfit
 
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 _T = TypeVar("_T")
+# A manifest has these only where they differ from this.
+_LATER_KEYS = {"luck": False, "positions": "", "find": "order", "deals": "shared", "anchors": {}}
 
 
 class Stored(Protocol):
@@ -203,7 +206,14 @@ def resolve_config(
     }
     if not kind.default_sprt and (is_test or "format" in given):  # or the format was forgotten
         filled_in["sprt"] = None
-    keys = {key: value for key, value in file if value or key not in ("luck", "positions")}
+    if file.anchors:
+        filled_in["anchors"] = _anchors(document, file, entries)
+    if kind.has_rounds:
+        filled_in["deals"] = "fresh"
+    _check_rounds(document, file, len(entries), players, games)
+    keys = {
+        key: value for key, value in file if key not in _LATER_KEYS or value != _LATER_KEYS[key]
+    }
     settings = Settings.model_validate(keys | filled_in)
     try:
         settings.tournament().check()
@@ -252,3 +262,25 @@ def _candidates(document: Document, file: ConfigFile, by_item: dict[int, list[En
             problem = f'the candidate "{name}" is not among the bots.{suggest(name, known)}'
             raise document.error(["candidates", index], problem)
     return list(dict.fromkeys(each for name in file.candidates for each in known[name.lower()]))
+
+
+def _anchors(document: Document, file: ConfigFile, entries: Sequence[Entry]) -> dict[str, float]:
+    known = {entry.name.lower(): entry.name for entry in entries}
+    for name in file.anchors:
+        if name.lower() not in known:
+            problem = f'the anchor "{name}" is not among the bots.{suggest(name, known.values())}'
+            raise document.error(["anchors", name], problem)
+    return {known[name.lower()]: elo for name, elo in file.anchors.items()}
+
+
+def _check_rounds(document: Document, file: ConfigFile, bots: int, seats: int, games: int) -> None:
+    if not FORMATS[file.format].has_rounds:
+        if file.find != "order":
+            raise document.error(["find"], "`find` goes with `format: adaptive`.")
+    elif file.deals == "shared" and "deals" in file.model_fields_set:
+        raise document.error(["deals"], "adaptive pairing always has fresh deals. Remove `deals`.")
+    elif games < (fewest := seats * deals_to_connect(bots, seats)):
+        problem = (
+            f"here `games` counts all tables together, and {bots} bots need at least {fewest}."
+        )
+        raise document.error(["games"], problem)

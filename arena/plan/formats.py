@@ -43,6 +43,8 @@ class Format:
     default_sprt: ClassVar[SprtBounds | None] = None
     has_candidates: ClassVar[bool] = False
     compares_seats: ClassVar[bool] = False  # whether it reports on the seats and not on the bots
+    has_one_table: ClassVar[bool] = False  # however the run grows
+    has_rounds: ClassVar[bool] = False  # whether results choose which tables play
 
     bots: Sequence[str]  # in the config's order
     players: int
@@ -107,10 +109,17 @@ class Gauntlet(Format):
         return len(self.candidates) * math.comb(field, self.players - 1)
 
 
+class Adaptive(Format):
+    """Any set of bots may meet. Each round goes to those whose games tell most."""
+
+    title, default_games, has_rounds = "Adaptive pairing", 20_000, True
+
+
 class Sequential(Format):
     """The first bot against the second, until the test has a verdict."""
 
     title, default_games, default_sprt = "Sequential test", 40_000, SprtBounds()
+    has_one_table = True
 
     def stopping_rule(self) -> Sprt | None:
         return Sprt(**dict(self.sprt or SprtBounds()))
@@ -124,7 +133,7 @@ class Sequential(Format):
 class SelfPlay(Format):
     """One bot in every seat, and so each deal once."""
 
-    title, compares_seats, rotations = "Self-play", True, 1
+    title, compares_seats, has_one_table, rotations = "Self-play", True, True, 1
 
     def tables(self) -> list[Seating]:
         return [(self.bots[0],) * self.players]
@@ -134,4 +143,10 @@ class SelfPlay(Format):
             raise Misfit("bots", f"self_play takes one bot, not {len(self.bots)}.")
 
 
-FORMATS = {"round_robin": Format, "gauntlet": Gauntlet, "sprt": Sequential, "self_play": SelfPlay}
+FORMATS = {
+    "round_robin": Format,
+    "gauntlet": Gauntlet,
+    "adaptive": Adaptive,
+    "sprt": Sequential,
+    "self_play": SelfPlay,
+}

@@ -36,6 +36,12 @@ def conflict(old: Manifest, config: Config, replaced: Collection[str] = ()) -> s
     for key in ("seed", "players", "sprt"):
         if was[key] != now[key]:
             return f"`{key}` is {now[key]}, but the run's is {was[key]}"
+    if before.tournament().has_rounds != after.tournament().has_rounds:
+        return f"`format` is {after.format}, but the run's is {before.format}"
+    if before.shares_deals != after.shares_deals:
+        return f"the run's tables play {'the same' if before.shares_deals else 'fresh'} deals"
+    if before.find != after.find:
+        return f"`find` is {after.find}, but the run's is {before.find}"
     for name, problem in changed_bots(old, config).items():
         if name not in replaced:
             return problem

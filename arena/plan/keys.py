@@ -12,6 +12,7 @@ from engine import ABSENT_RULES, CLOCK_KEYS, Rules
 from engine.files import Real, Section, Text, Whole, fold, one_of, typed
 
 MAX_GAMES = 10**9
+MAX_ANCHOR = 10_000
 MAX_WORKERS = 10_000
 MAX_MOVE_TIME = 86_400
 
@@ -79,6 +80,7 @@ def _command(value: object) -> object:
 _Seconds = Annotated[Real, Field(gt=0, le=MAX_MOVE_TIME)]
 _MoveTime = Annotated[_Seconds | None, BeforeValidator(_no_limit)]
 _Amount = Annotated[Real, Field(ge=0.001, le=1e15)]
+_Rating = Annotated[Real, Field(ge=-MAX_ANCHOR, le=MAX_ANCHOR)]
 _Texts = Annotated[list[Text], BeforeValidator(_listed)]
 
 
@@ -118,6 +120,9 @@ class ConfigFile(Section):
     seed: Annotated[Whole, Field(ge=-(2**63), lt=2**63)] = 1
     format: Annotated[str, one_of(FORMATS)] = "round_robin"
     games: Annotated[Whole, Field(ge=1, le=MAX_GAMES)] = 0  # the format has the default
+    find: Annotated[str, one_of(["order", "best"])] = "order"
+    deals: Annotated[str, one_of(["shared", "fresh"])] = "shared"
+    anchors: Annotated[dict[Text, _Rating], BeforeValidator(_mapping)] = Field(default_factory=dict)
     players: Whole = 2
     move_time: _MoveTime = 10
     bots: Annotated[list[Annotated[BotFile, BeforeValidator(_entry)]], BeforeValidator(_listed)] = (

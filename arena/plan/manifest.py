@@ -1,6 +1,7 @@
 """What a run is: the content of its `manifest.json`."""
 
 import json
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -18,6 +19,7 @@ from pydantic import (
 from arena.entrants import Entry
 from arena.errors import RunError
 from arena.plan.formats import FORMATS, Format, SprtBounds
+from arena.plan.rounds import Rounds
 from arena.plan.schedule import Schedule
 from arena.plan.upgrading import entry_of
 from engine import InputError
@@ -84,6 +86,10 @@ class Settings(_Stored):
     seed: int
     format: Annotated[str, one_of(FORMATS)]
     games: int
+    find: Annotated[str, one_of(["order", "best"])] = "order"
+    deals: Annotated[str, one_of(["shared", "fresh"])] = "shared"
+    contest: bool = False
+    anchors: dict[str, Number] = Field(default_factory=dict)
     players: Annotated[int, Field(ge=2)]
     move_time: Number | None
     bots: list[BotSettings]
@@ -103,6 +109,12 @@ class Settings(_Stored):
     @property
     def place(self) -> Place:
         return Place(self.backend, self.workers, self.address)
+
+    @property
+    def shares_deals(self) -> bool:
+        """Whether no table has deals of its own."""
+        kind = FORMATS[self.format]
+        return kind.has_one_table or not (self.deals == "fresh" or self.contest or kind.has_rounds)
 
     def bot(self, name: str) -> BotSettings:
         return next(bot for bot in self.bots if bot.name == name)
@@ -163,6 +175,7 @@ class Manifest(_Stored):
     fingerprints: dict[str, str]  # as in the games' ids
     entries: dict[str, Annotated[Entry, BeforeValidator(_entry)]] = Field(default_factory=dict)
     test: Test | None = None
+    rounds: Rounds = Field(default_factory=lambda: Rounds())
     swept: bool = False
     versions: dict[str, str] = Field(default_factory=dict)
     played: Played = Field(default_factory=lambda: Played())
@@ -205,16 +218,44 @@ class Manifest(_Stored):
     def game_hash(self) -> str:
         return f"{self.rules_hash} {self.lexicon.hash} {self.positions_hash}".rstrip()
 
-    def schedule(self) -> Schedule:
+    @property
+    def games(self) -> int:
+        """How many the run has once it is finished, at most."""
         tournament = self.config.tournament()
+        tables = 1 if tournament.has_rounds else len(tournament.tables())
+        return self._deals(tournament) * tables * tournament.rotations
+
+    def _deals(self, tournament: Format) -> int:
+        wanted = -(-self.config.games // tournament.rotations)
+        if tournament.has_rounds:
+            return self.rounds.budget_for(tournament.bots, wanted, self.config.find == "best")
+        return wanted
+
+    def schedule(self) -> Schedule:
+        """Of an adaptive run, the rounds that have been chosen so far."""
+        tournament, dealt = self.config.tournament(), None
+        tables = tournament.tables()
+        if tournament.has_rounds:
+            counts = self.rounds.dealt(tournament.bots)
+            dealt = {n: range(counts[table]) for n, table in enumerate(tables) if table in counts}
         return Schedule(
             seed=self.config.seed,
-            deals=-(-self.config.games // tournament.rotations),
+            deals=self._deals(tournament),
             rotations=tournament.rotations,
-            tables=tournament.tables(),
+            tables=tables,
             fingerprints=self.fingerprints,
             game_hash=self.game_hash,
+            shares_deals=self.config.shares_deals,
+            replays=not self.config.contest,
+            dealt=dealt,
         )
+
+    def final_deals(self) -> list[int]:
+        """The numbers of those on which the best bot is confirmed, if the run ends with that."""
+        schedule, table = self.schedule(), tuple(self.rounds.finalists)
+        deals = range(self.rounds.final_from, self.rounds.dealt(table).get(table, 0))
+        games = product(deals, range(schedule.rotations))
+        return sorted({schedule.deal_number(table, *game) for game in games})
 
 
 def is_run(path: Path) -> bool:

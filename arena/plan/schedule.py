@@ -7,7 +7,7 @@ that the standings of an unfinished run mean something.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain, islice, permutations, product
+from itertools import chain, islice, permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from arena.plan.tickets import as_ranges
 
 Seating = tuple[str, ...]
 _CHUNK = 4096
+# Between the numbers of a table's own deals. It is prime, so they visit every position of a book.
+_STRIDE = 4_294_967_291
 _FIRST_STRETCH = 100  # deals; each later one is twice as long
 
 
@@ -27,24 +29,40 @@ class Schedule:
     tables: Sequence[Seating]  # the sets of bots that meet, each sorted
     fingerprints: Mapping[str, str]
     game_hash: str  # of the rules and the word list
+    shares_deals: bool = True  # whether all tables play the same ones
+    replays: bool = True  # whether a table's rotations do; if not, each game has its own
+    dealt: Mapping[int, range] | None = None  # by table, if some play only these of `deals`
 
     def __len__(self) -> int:
+        if self.dealt is not None:
+            return sum(map(len, self.dealt.values())) * self.rotations
         return self.deals * len(self.tables) * self.rotations
 
     def game(self, ticket: int) -> tuple[int, Seating]:
         """A ticket's deal, and its bots in seat order."""
         meeting, rotation = divmod(ticket, self.rotations)
-        deal, table = divmod(meeting, len(self.tables))
+        nth, table = divmod(meeting, len(self.tables))
         seats = self.tables[table]
+        deal = self.deal_number(seats, nth, rotation)
         if len(seats) > 2:  # who follows whom matters too, so that changes from deal to deal
             orders = list(permutations(seats[1:]))
-            seats = (seats[0], *orders[deal % len(orders)])
+            seats = (seats[0], *orders[nth % len(orders)])
         return deal, seats[rotation:] + seats[:rotation]
+
+    def deal_number(self, table: Seating, nth: int, rotation: int) -> int:
+        """A table's own deals go by its names, so they stay as they are when a run grows."""
+        step = nth if self.replays else nth * self.rotations + rotation
+        if self.shares_deals:
+            return step
+        named = blake2b("\n".join(table).encode(), digest_size=8).digest()
+        return step * _STRIDE + int.from_bytes(named) % _STRIDE
 
     def ticket(self, deal: int, seating: Sequence[str]) -> int:
         """The inverse of `game`."""
         table = self.tables.index(tuple(sorted(seating)))
-        first = (deal * len(self.tables) + table) * self.rotations
+        step = deal if self.shares_deals else deal // _STRIDE
+        nth = step if self.replays else step // self.rotations
+        first = (nth * len(self.tables) + table) * self.rotations
         tickets = range(first, first + self.rotations)
         return next(ticket for ticket in tickets if self.game(ticket)[1] == tuple(seating))
 
@@ -67,7 +85,7 @@ class Schedule:
         """
         order = (
             iter([range(len(self))])
-            if tables is None and not teams
+            if tables is None and not teams and self.dealt is None
             else self._by_table(teams, tables)
         )
         if not len(stored):
@@ -81,16 +99,20 @@ class Schedule:
     def _by_table(
         self, teams: Mapping[str, int] | None, tables: Sequence[int] | None
     ) -> Iterator[range]:
+        dealt = self.dealt
+        if dealt is None:
+            dealt = dict.fromkeys(range(len(self.tables)), range(self.deals))
         tables = sorted(
-            range(len(self.tables)) if tables is None else tables,
-            key=lambda n: sorted((teams or {}).get(bot, 0) for bot in self.tables[n]),
+            dealt if tables is None else dealt.keys() & tables,
+            key=lambda n: (sorted((teams or {}).get(bot, 0) for bot in self.tables[n]), n),
         )
         first = 0
-        while tables and first < self.deals:
-            end = min(2 * first + _FIRST_STRETCH, self.deals) if teams else first + 1
-            for table, deal in product(tables, range(first, end)):
-                ticket = (deal * len(self.tables) + table) * self.rotations
-                yield range(ticket, ticket + self.rotations)
+        while tables := [table for table in tables if len(dealt[table]) > first]:
+            end = 2 * first + _FIRST_STRETCH if teams else first + 1
+            for table in tables:
+                for nth in dealt[table][first:end]:
+                    ticket = (nth * len(self.tables) + table) * self.rotations
+                    yield range(ticket, ticket + self.rotations)
             first = end
 
 

@@ -1,11 +1,13 @@
 """Rate a table of games."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
+from arena.plan import MAX_ANCHOR
 from arena.ratings.columns import (
     LUCK_COLUMNS,
     bot_names,
@@ -29,28 +31,34 @@ from arena.stats import (
     mean_estimate,
     meetings,
     opposite,
+    place_ranges,
     rate_field,
     variance_removed,
 )
 from engine import InputError, suggest
 
 _DEFAULT_ANCHOR = "sharp"
+Anchors = str | Sequence[str] | Mapping[str, float] | None
 _Meetings = dict[tuple[int, int], Meeting]
 
 
-def rate(games: pa.Table, *, anchor: str | None = None, bots: Sequence[str] = ()) -> Standings:
+def rate(
+    games: pa.Table, *, anchor: Anchors = None, bots: Sequence[str] = (), with_places: bool = False
+) -> Standings:
     """Fit Bradley–Terry ratings to `games`, taking each (seed, deal) as one independent sample.
 
-    `bots` is the config's order, and may name bots that have not played. The zero is the first to
-    have played of `anchor`, `sharp` and `bots`. If `games` has luck columns, the luck is taken out.
+    `bots` is the config's order, and may name bots that have not played. If no anchor has, the
+    zero is `sharp` or the first of `bots`. If `games` has luck columns, luck is taken out.
     """
     names = bot_names(games)
     known = list(dict.fromkeys([*bots, *names]))
-    _check_anchor(anchor, known)
+    for name in (anchors := anchors_of(anchor)):
+        check_known(name, known, "anchor")
     unplayed = [name for name in known if name not in names]
     if not names:
         return Standings(unplayed=unplayed)
-    zero = next(names.index(name) for name in (anchor, _DEFAULT_ANCHOR, *known) if name in names)
+    zero = next(name for name in (_DEFAULT_ANCHOR, *known) if name in names)
+    anchors = {name: elo for name, elo in anchors.items() if name in names} or {zero: 0.0}
 
     deals, seating = deal_numbers(games), seated(games, names)
     scored = scored_games(games, deals, seating)
@@ -59,17 +67,20 @@ def rate(games: pa.Table, *, anchor: str | None = None, bots: Sequence[str] = ()
     units = unit_numbers(games, deals)
     finishes = Finishes(units, seating, places, len(names))
     met = meetings(finishes, scores, scored)
+    is_paired = units.max() == deals.max() < len(deals) - 1
     counts = Standings(
         games=games.num_rows,
         deals=int(deals.max()) + 1,
-        anchor=names[zero],
+        anchor=next(iter(anchors)),
+        anchors=anchors,
         positions=0 if units is deals else int(units.max()) + 1,
-        variance_removed=variance_removed(met.values()) if units.max() == deals.max() else None,
+        variance_removed=variance_removed(met.values()) if is_paired else None,
         unplayed=unplayed,
         unscored_games=int((~scored).sum()),
     )
     order = [known.index(name) for name in names]
     plain = _fitted(counts, names, order, finishes, totals, met, met)
+    plain = _placed(plain, names, finishes) if with_places else plain
     if not set(LUCK_COLUMNS) <= set(games.column_names):
         return plain
 
@@ -80,7 +91,34 @@ def rate(games: pa.Table, *, anchor: str | None = None, bots: Sequence[str] = ()
     totals = without_luck(totals, finishes, seating, luck)
     factors = [_factor(met, evened, figure) for figure in ("points", "spread")]
     adjustment = Adjustment(plain, factors[0], factors[1], luck.plain_pairs, luck.share, luck.skill)
-    return _fitted(replace(counts, luck=adjustment), names, order, finishes, totals, evened, met)
+    found = _fitted(replace(counts, luck=adjustment), names, order, finishes, totals, evened, met)
+    return _placed(found, names, finishes) if with_places else found
+
+
+def anchors_of(given: Anchors) -> dict[str, float]:
+    """From a mapping, or from `BOT=ELO` once or more. A bare name is rated 0."""
+    anchors: dict[str, float] = {}
+    for text in [given] if isinstance(given, str) else given or ():
+        name, elo = text, given[text] if isinstance(given, Mapping) else 0.0
+        if not isinstance(given, Mapping) and "=" in text:
+            with suppress(ValueError):
+                name, elo = text.rpartition("=")[0].strip(), float(text.rpartition("=")[2])
+        if not (isinstance(elo, int | float) and abs(elo) <= MAX_ANCHOR):
+            raise InputError(
+                f'an anchor is -{MAX_ANCHOR:,} to {MAX_ANCHOR:,} Elo, and "{name}" has {elo!r}.'
+            )
+        if anchors.setdefault(name, float(elo)) != elo:
+            raise InputError(f'the anchor "{name}" is given two ratings.')
+    return anchors
+
+
+def _fixed(standings: Standings, names: list[str]) -> dict[int, float]:
+    return {names.index(name): elo for name, elo in standings.anchors.items()}
+
+
+def _placed(standings: Standings, names: list[str], finishes: Finishes) -> Standings:
+    places = dict(zip(names, place_ranges(finishes, _fixed(standings, names)), strict=True))
+    return replace(standings, places={row.name: places[row.name] for row in standings.ratings})
 
 
 def _factor(plain: _Meetings, adjusted: _Meetings, figure: str) -> float | None:
@@ -100,7 +138,7 @@ def _fitted(
     as_played: _Meetings,
 ) -> Standings:
     zero = names.index(counts.anchor or "")
-    field = rate_field(finishes, zero)
+    field = rate_field(finishes, _fixed(counts, names))
     elos, groups = field.elos, _ranked_groups(field, zero, order)
     for group in groups[1:]:
         best = elos[group[0]].value
@@ -131,11 +169,10 @@ def _fitted(
     )
 
 
-def _check_anchor(anchor: str | None, known: list[str]) -> None:
-    if anchor is None or anchor in known:
-        return
-    listing = f" The bots are {', '.join(known)}." if known else ""
-    raise InputError(f'unknown anchor "{anchor}".{suggest(anchor, known) or listing}')
+def check_known(name: str, known: Sequence[str], role: str) -> None:
+    if name not in known:
+        listing = f" The bots are {', '.join(known)}." if known else ""
+        raise InputError(f'unknown {role} "{name}".{suggest(name, known) or listing}')
 
 
 def _ranked_groups(field: RatedField, zero: int, entry_order: list[int]) -> list[list[int]]:

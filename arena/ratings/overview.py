@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from arena.ratings.columns import by_seat, deal_numbers, seated
+from arena.ratings.columns import by_seat, deal_numbers, seated, unit_numbers, with_positions
 from arena.ratings.notable import NOTABLE_COLUMNS, Notable, Picker
-from arena.ratings.pooling import Games, PooledRuns
 from arena.ratings.totals import scored_games
+from arena.ratings.without import Games
 from arena.stats import Flags, Floats, Integers
 
 
@@ -42,8 +42,8 @@ class Overview:
 
 def overview_of(run: Games, bots: list[str], count: int, players: int) -> Overview:
     """Read the `count` games of a run, at least one."""
-    shape = (count, players)
-    deals, forfeiter = np.empty(count, np.int32), np.empty(count, np.int8)
+    shape, (deals, units) = (count, players), _deals_and_units(run)
+    forfeiter = np.empty(count, np.int8)
     seating, places = np.empty(shape, np.int16), np.empty(shape, np.int8)
     scores, swaps = np.empty(shape, np.int32), np.zeros(len(bots))
     shard_bots: dict[str, Integers] = {}
@@ -52,22 +52,19 @@ def overview_of(run: Games, bots: list[str], count: int, players: int) -> Overvi
         if not len(games := run.shard("games", shard, [*NOTABLE_COLUMNS, "swaps"])):
             continue
         rows = slice(end, end := end + len(games))
-        deals[rows], seating[rows] = games["deal"].to_numpy(), seated(games, bots)
+        seating[rows] = seated(games, bots)
         scores[rows], places[rows] = by_seat(games, "scores"), by_seat(games, "places")
         forfeiter[rows] = games["forfeit_seat"].fill_null(-1).to_numpy()
         swaps += np.bincount(seating[rows].ravel(), by_seat(games, "swaps").ravel(), len(bots))
         shard_bots[shard] = np.bincount(seating[rows].ravel(), minlength=len(bots))
         picker.add(shard, games, seating[rows])
-    positions = deals % len(run.book) if run.book else None
-    if isinstance(run, PooledRuns):  # whose deals may be of several seeds
-        deals = deal_numbers(run.read("games", ["seed", "deal"])).astype(np.int32)
     finished = forfeiter < 0
     forfeits = pa.table({"forfeit_seat": pa.array(forfeiter, mask=finished)})
     seats = np.sum(list(shard_bots.values()), axis=0)
     return Overview(
         bots=bots,
         deals=deals,
-        units=deals if positions is None else positions,
+        units=units,
         seating=seating,
         scores=scores,
         places=places,
@@ -77,3 +74,8 @@ def overview_of(run: Games, bots: list[str], count: int, players: int) -> Overvi
         shard_bots=shard_bots,
         notable=picker.picks(),
     )
+
+
+def _deals_and_units(run: Games) -> tuple[Integers, Integers]:
+    games = with_positions(run.read("games", ["seed", "deal"]), len(run.book))
+    return (deals := deal_numbers(games)), unit_numbers(games, deals)

@@ -74,6 +74,15 @@ class PooledRuns:
             raise InputError(f'"{name}" has several versions. Anchor on {" or ".join(meant)}.')
         return meant[0]
 
+    def anchors(self) -> dict[str, float]:
+        """Those of the latest run that has any."""
+        latest = sorted(enumerate(self.runs), key=lambda each: each[1].manifest.created)[::-1]
+        for number, run in latest:
+            labels, fixed = self._labels[number], run.manifest.config.anchors
+            if found := {labels[name]: elo for name, elo in fixed.items() if name in labels}:
+                return found
+        return {}
+
     def _located(self) -> Located:
         numbers = {id(version): number for number, version in enumerate(self.versions)}
         parts = [np.zeros((0, self.runs[0].manifest.config.players + 6), np.int64)]
@@ -117,9 +126,6 @@ class PooledRuns:
                 f"Left out: {self.replayed:,} second tries at a game, which went differently "
                 "through a fault or a bot's own chance."
             )
-
-
-Games = StoredRun | PooledRuns
 
 
 def _check_alike(one: StoredRun, other: StoredRun) -> None:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from arena.ratings.columns import seated
 from arena.ratings.overview import Overview
-from arena.ratings.pooling import Games
+from arena.ratings.without import Games
 from arena.stats import Floats, Integers
 from arena.store import parsed_moves
 from engine import passes

@@ -14,15 +14,18 @@ from arena.stats import Integers, Sprt
 class SequentialTest:
     """Holds games back until every earlier deal has counted. Those past the verdict never do."""
 
-    def __init__(self, test: Sprt, names: Sequence[str], stored: pa.Table) -> None:
-        self.test, self.names = test, names
+    def __init__(
+        self, test: Sprt, names: Sequence[str], stored: pa.Table, deals_a_pair: int = 1
+    ) -> None:
+        """A pair of games has two deals where none is replayed."""
+        self.test, self.names, self._span = test, names, deals_a_pair
         self.ratios = [0.0]  # the log-likelihood ratio after each number of pairs
         self._points: dict[int, tuple[int, float | None]] = {}
         self.held_back = 0
         # A heap by earliest deal, so that a reply costs the same however many others wait.
         self._held: list[tuple[int, int, pa.Table, pa.Table]] = []
         self._halves: list[pa.Table] = []  # the games whose other half has yet to come, if any
-        self._count(stored)
+        self._count(self._by_pair(stored))
 
     @property
     def decided(self) -> bool:
@@ -30,18 +33,23 @@ class SequentialTest:
 
     def admit(self, games: pa.Table, moves: pa.Table) -> tuple[pa.Table, pa.Table]:
         """Take new games, and return those that now count."""
-        known = pa.concat_tables([*self._halves, games]).combine_chunks()
+        known = pa.concat_tables([*self._halves, self._by_pair(games)]).combine_chunks()
         self._halves = [known.filter(~np.isin(known["deal"], self._count(known)))]
         self._hold(games, moves)
         due = [(games[:0], moves[:0])]
-        while self._held and self._held[0][0] < self.test.pairs:
+        while self._held and self._held[0][0] < self._span * self.test.pairs:
             due.append(heappop(self._held)[2:])
         games, moves = (pa.concat_tables(each).combine_chunks() for each in zip(*due, strict=True))
         self.held_back -= len(games)
-        counted = pc.less(games["deal"], self.test.pairs)
+        counted = pc.less(games["deal"], self._span * self.test.pairs)
         theirs = pc.is_in(moves["game"], games["game"].filter(counted).combine_chunks())
         self._hold(games.filter(pc.invert(counted)), moves.filter(pc.invert(theirs)))
         return games.filter(counted), moves.filter(theirs)
+
+    def _by_pair(self, games: pa.Table) -> pa.Table:
+        """With the pair's number as the deal of both its games."""
+        column = games.schema.get_field_index("deal")
+        return games.set_column(column, "deal", pc.divide(games["deal"], self._span))
 
     def _hold(self, games: pa.Table, moves: pa.Table) -> None:
         if games:

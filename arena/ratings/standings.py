@@ -12,7 +12,7 @@ class Rating:
 
     name: str
     elo: float
-    """Above the anchor or, for a bot not connected to it, above the best bot of its group."""
+    """On the anchors' scale or, for a bot not connected to them, above the best of its group."""
     low: float | None
     """The 95% interval's lower end, or None where the games set no limit."""
     high: float | None
@@ -86,7 +86,11 @@ class Standings:
     positions: int = 0
     """How many start positions the deals had. With any, the intervals rest on these."""
     anchor: str | None = None
-    """The bot whose rating is 0."""
+    """The first of `anchors`."""
+    anchors: dict[str, float] = field(default_factory=dict)
+    """The bots whose ratings are fixed."""
+    places: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """If they were asked for: the best and the worst place that each bot could have, from 1."""
     ratings: list[Rating] = field(default_factory=list)
     """Best first, with any bots that are not connected to the anchor last, group by group."""
     head_to_head: list[HeadToHead] = field(default_factory=list)
@@ -104,6 +108,11 @@ class Standings:
     """Set if the figures have the luck taken out."""
 
     @property
+    def is_relative(self) -> bool:
+        """Whether the ratings are leads over one bot."""
+        return list(self.anchors.values()) == [0]
+
+    @property
     def faults(self) -> dict[str, int]:
         """Every bot's count of faults."""
         counts = {rating.name: rating.faults for rating in self.ratings}
@@ -113,8 +122,10 @@ class Standings:
         """Every field, and `faults`, as plain values."""
         found = asdict(replace(self, luck=None)) | {"faults": self.faults}
         del found["luck"]
-        if not self.positions:
-            del found["positions"]
+        found["places"] = {name: list(ends) for name, ends in self.places.items()}
+        for key in ("positions", "places"):
+            if not found[key]:
+                del found[key]
         if self.luck:
             figures = {each.name: getattr(self.luck, each.name) for each in fields(self.luck)}
             found["luck"] = figures | {"plain": self.luck.plain.to_json()}

@@ -9,6 +9,7 @@ so the fit runs on the cells' totals, however many games there are.
 """
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components, shortest_path
@@ -20,6 +21,7 @@ from arena.stats.intervals import (
     FEW_WINS,
     PRIOR_GAMES,
     Estimate,
+    Flags,
     Floats,
     Integers,
     Z,
@@ -33,18 +35,24 @@ _SIGNS = np.array([1.0, -1.0, 1.0, -1.0])
 _MAX_STEPS = 200
 # A bound further than this from its estimate (some 3,500 Elo) says nothing.
 _MAX_REACH = 20.0
+_WIDE_GAP, _EXACT_PAIRS = 1.0, 500  # in log-odds, and a count
 
 
 class BradleyTerry:
     """The maximum-likelihood fit to at least one game. Parameters are the bots, then the seats.
 
-    `seat_doubt` is the standard deviation, in Elo, of a normal prior on the seat terms.
+    `seat_doubt` is the standard deviation, in Elo, of a normal prior on the seat terms. The bots
+    in `fixed` keep those ratings, and the others are fitted around them.
     """
 
     def __init__(
-        self, finishes: Finishes, prior_games: float = PRIOR_GAMES, seat_doubt: float = math.inf
+        self,
+        finishes: Finishes,
+        prior_games: float = PRIOR_GAMES,
+        seat_doubt: float = math.inf,
+        fixed: Mapping[int, float] | None = None,
     ) -> None:
-        self._finishes = finishes
+        self._finishes, self._fixed = finishes, list(fixed or ())
         self._size = finishes.bot_count + finishes.seats
         self._precision = np.zeros(self._size)
         self._precision[finishes.bot_count :] = (ELO_PER_LOG_ODDS / seat_doubt) ** 2
@@ -52,9 +60,11 @@ class BradleyTerry:
         played, points, pair_deals = self._tally()
 
         met = (played.sum(axis=0) + played.sum(axis=0).T) > 0
-        labels = connected_components(met)[1]
+        linked = met.copy()
+        linked[np.ix_(self._fixed, self._fixed)] = True
+        labels = connected_components(linked)[1]
         self.groups: Integers = np.unique(labels, return_index=True)[1][labels]
-        """For each bot, the lowest-numbered bot that games connect it to."""
+        """For each bot, the lowest-numbered bot that games or fixed ratings connect it to."""
         self._took_points = (points.sum(axis=0) + (played - points).sum(axis=0).T) > 0
         opening = finishes.earlier_seat == 0
         self._opener_won = bool(points[opening].any())
@@ -68,14 +78,20 @@ class BradleyTerry:
         drawn = prior_games * (share[earlier] + share[later]) / (4 * self._shape[0])
         self._played = played[self._cells] + drawn
         self._points = points[self._cells] + drawn / 2
-        self._deals = pair_deals[finishes.pair_of(earlier, later)]
+        pairs, self._pair = np.unique(finishes.pair_of(earlier, later), return_inverse=True)
+        self._deals, self._own_deals = pair_deals[:, pairs]
         seats = finishes.bot_count + np.stack([finishes.earlier_seat, finishes.later_seat])
         self._terms = np.column_stack([earlier, later, *seats[:, seating]])
         # Only differences count, so one bot of each group and one seat stay at zero.
-        free = np.setdiff1d(np.arange(self._size), [*self.groups, finishes.bot_count])
+        zeros = np.setdiff1d(self.groups, self.groups[self._fixed])
+        free = np.setdiff1d(np.arange(self._size), [*zeros, *self._fixed, finishes.bot_count])
         self._free = np.ix_(free, free)
 
-        self._parameters = self._maximise()
+        start = np.zeros(self._size)
+        if fixed:
+            elos = np.array(list(fixed.values()))
+            start[self._fixed] = (elos - elos.mean()) / ELO_PER_LOG_ODDS
+        self._parameters = self._maximise(start)
         self._chance: Floats = expit(self._log_odds(self._parameters))
         self._weight = self._played * self._chance * (1 - self._chance)
         self._covariance = self._inverse_information(self._weight)
@@ -88,17 +104,44 @@ class BradleyTerry:
         above only if one leads back. Outside the anchor's group the values mean something only
         as differences within a group.
         """
+        rigid = self._fixed if anchor in self._fixed else [anchor]
         has_low, has_high = (
-            np.isfinite(shortest_path(np.ascontiguousarray(links), indices=anchor))
+            np.isfinite(shortest_path(np.ascontiguousarray(links), indices=rigid)).any(axis=0)
             for links in (self._took_points.T, self._took_points)
         )
         unit = np.eye(self._size)
         return [
-            Estimate(0.0, 0.0, 0.0)
-            if bot == anchor
+            Estimate.exactly(
+                ELO_PER_LOG_ODDS * float(self._parameters[bot] - self._parameters[anchor])
+            )
+            if bot in rigid
             else self._estimate(unit[bot] - unit[anchor], has_low[bot], has_high[bot])
             for bot in range(self._finishes.bot_count)
         ]
+
+    def clearly_ahead(self) -> Flags:
+        """For each two bots, whether the interval of the first's lead lies above 0.
+
+        Normal intervals decide most. They say nothing of a lopsided record, so the widest
+        gaps that they leave in doubt get their exact one.
+        """
+        bots = self._finishes.bot_count
+        lead = self._parameters[:bots, None] - self._parameters[:bots]
+        variance = np.zeros(lead.shape)
+        for covariance in (
+            self._covariance,
+            self._covariance @ self._deal_scatter @ self._covariance,
+        ):
+            own = np.diag(covariance)[:bots]
+            variance = np.maximum(variance, own[:, None] + own - 2 * covariance[:bots, :bots])
+        connected = self.groups[:, None] == self.groups
+        ahead = connected & (lead > Z * np.sqrt(variance) + 1e-9)
+        doubts = np.argwhere(connected & ~ahead & (lead > _WIDE_GAP))
+        chained, unit = np.isfinite(shortest_path(self._took_points)), np.eye(self._size)
+        for one, other in doubts[np.argsort(-lead[*doubts.T], kind="stable")][:_EXACT_PAIRS]:
+            if chained[one, other]:
+                ahead[one, other] = lead[one, other] > self._reach(unit[one] - unit[other])[0]
+        return np.asarray(ahead)
 
     def first_move(self) -> Estimate:
         """The Elo that the first seat is worth, over the mean of the other seats."""
@@ -107,9 +150,10 @@ class BradleyTerry:
         return self._estimate(contrast, self._opener_won, self._opener_lost)
 
     def _tally(self) -> tuple[Floats, Floats, Floats]:
-        """Finishes and points by cell, and the number of deals that each two bots shared."""
+        """Finishes and points by cell. And for each two bots, the number of deals on which they
+        met, and of those that no other table had."""
         cells, pairs = math.prod(self._shape), self._finishes.bot_count**2
-        played, points, pair_deals = np.zeros(cells), np.zeros(cells), np.zeros(pairs)
+        played, points, pair_deals = np.zeros(cells), np.zeros(cells), np.zeros((2, pairs))
         for block in self._finishes.blocks():
             cell = self._cell_of(block)
             played += np.bincount(cell, minlength=cells)
@@ -117,7 +161,9 @@ class BradleyTerry:
             pair = self._finishes.pair_of(block.earlier, block.later)
             meetings = np.sort(block.deal * pairs + pair, axis=None)
             distinct = meetings[np.diff(meetings, prepend=-1) != 0]
-            pair_deals += np.bincount(distinct % pairs, minlength=pairs)
+            deal, pair = np.divmod(distinct, pairs)
+            is_own = np.bincount(deal)[deal] <= self._shape[0]
+            pair_deals += [np.bincount(each, minlength=pairs) for each in (pair, pair[is_own])]
         return played.reshape(self._shape), points.reshape(self._shape), pair_deals
 
     def _cell_of(self, block: Block) -> Integers:
@@ -143,9 +189,8 @@ class BradleyTerry:
         inverse[self._free] = np.linalg.inv(curvature[self._free])
         return inverse
 
-    def _maximise(self) -> Floats:
+    def _maximise(self, parameters: Floats) -> Floats:
         """Newton's method with step halving. The likelihood is concave, so it has one peak."""
-        parameters = np.zeros(self._size)
         height = self._log_likelihood(parameters)
         for _ in range(_MAX_STEPS):
             chance = expit(self._log_odds(parameters))
@@ -186,6 +231,19 @@ class BradleyTerry:
             ELO_PER_LOG_ODDS * (value + above) if has_high and above < _MAX_REACH else None,
         )
 
+    def _deals_behind(self, parts: Floats) -> float:
+        """How many deals of equal weight a variance with these parts, by cell, rests on.
+
+        It is Satterthwaite's count: the squared sum of the deals' parts over the sum of their
+        squares. So a late entrant has fewer than the run, and tables with their own deals add up.
+        """
+        a_deal = np.bincount(self._pair, parts) / self._deals
+        if_all_shared = parts.sum() * a_deal.sum()
+        shared = self._deals - self._own_deals
+        squares = (a_deal @ shared) * a_deal[shared > 0].sum()
+        squares += self._shape[0] * (a_deal**2 @ self._own_deals)
+        return float(parts.sum() ** 2 / min(if_all_shared, squares))
+
     def _reach(self, contrast: Floats) -> tuple[float, float]:
         """How far the interval of a contrast of the parameters runs below and above it.
 
@@ -197,9 +255,7 @@ class BradleyTerry:
         influence = self._log_odds(direction)  # of one more point in each cell
         parts = self._weight * influence**2
         variance = float(parts.sum())
-        # Count the deals behind this contrast: a late entrant has fewer than the run.
-        deals = variance / float(parts @ (1 / self._deals))
-        if deals < 2 - 1e-9:
+        if (deals := self._deals_behind(parts)) < 2 - 1e-9:
             return math.inf, math.inf
         clustered = max(float(direction @ self._deal_scatter @ direction), 0.0)
         clustered *= small_sample_factor(deals) ** 2

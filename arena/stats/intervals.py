@@ -29,6 +29,18 @@ class Estimate:
     low: float | None
     high: float | None
 
+    @classmethod
+    def exactly(cls, value: float) -> Self:
+        return cls(value, value, value)
+
+    def plus(self, amount: float) -> "Estimate":
+        low, high = (None if end is None else end + amount for end in (self.low, self.high))
+        return Estimate(self.value + amount, low, high)
+
+    def opposite(self) -> "Estimate":
+        low, high = (None if end is None else -end for end in (self.high, self.low))
+        return Estimate(-self.value, low, high)
+
     def to_json(self) -> dict[str, float | None]:
         """The figure as {"value", "low", "high"}."""
         return {"value": self.value, "low": self.low, "high": self.high}

@@ -8,6 +8,7 @@ with capture_imports(LazyImporter()):
     from arena.store.grades import GRADES_FOLDER, read_grades, set_old_grades_aside, write_grades
     from arena.store.held import HeldRun
     from arena.store.moves import parsed_moves
+    from arena.store.pulse import Pulse, beating, read_pulse
     from arena.store.reader import Row, StoredRun
     from arena.store.schema import ANALYST, GAMES, GRADES, LUCK, MOVES
     from arena.store.shards import DamagedShard, Shard, check_shard, shard_names, write_side_table

@@ -19,6 +19,7 @@ class HeldRun(StoredRun):
         self.path = self.folder = Path()
         self.manifest = config.manifest(self.path)
         self.rules, self.lexicon, self.book = config.rules, config.lexicon, config.book
+        self.pulse = None
         self.shards, self.rejected, self._repeated = [], {}, {}
         self._parts: dict[str, list[pa.Table]] = {"games": [], "moves": []}
 

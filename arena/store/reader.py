@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from arena.errors import RunError
 from arena.plan import MANIFEST, read_manifest
+from arena.store.pulse import read_pulse
 from arena.store.schema import GAMES, LUCK
 from arena.store.shards import (
     SCHEMAS,
@@ -44,6 +45,7 @@ class StoredRun:
         self.path = Path(path).expanduser()
         self.manifest = read_manifest(self.path)
         self.folder = self.path.absolute()
+        self.pulse = read_pulse(self.folder)  # first: if it has just ended, its games are all there
         # Listed once, so that the two tables agree while another process is adding to the run.
         self._listed = shard_names(self.folder)
 

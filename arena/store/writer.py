@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from arena.plan import MANIFEST, Config, Manifest, ids_as_numbers, is_run
+from arena.store.pulse import PULSE
 from arena.store.reader import POSITIONS, WORDS
 from arena.store.shards import (
     REJECTED,
@@ -74,7 +75,7 @@ def check_usable(path: Path) -> None:
 
 
 def _is_scaffolding(path: Path) -> bool:
-    return path.name in (_LOCK, TUNING) or path.match(".*.tmp")
+    return path.name in (_LOCK, PULSE, TUNING) or path.match(".*.tmp")
 
 
 def reject_games(run: Path, failed: Mapping[str, Iterable[str]]) -> bool:

@@ -39,7 +39,9 @@ class Tuner:
         self, config: Config, tuning: Tuning, workers: Workers, log: RunLog, signals: list[int]
     ) -> None:
         self._config, self._tuning = (
-            config.with_settings(luck=tuning.luck, candidates=[], format="round_robin"),
+            config.with_settings(
+                luck=tuning.luck, candidates=[], format="round_robin", deals="shared"
+            ),
             tuning,
         )
         self._workers, self._log, self._signals = workers, log, signals

@@ -10,7 +10,7 @@ from arena.backends import Workers
 from arena.output import progress_bar
 from arena.plan import Config, conflict, is_run, knowing, read_manifest
 from arena.ratings import Results
-from arena.store import Level, StoredRun, Tuning, lock_run, new_folder, read_tuning
+from arena.store import Level, StoredRun, Tuning, beating, lock_run, new_folder, read_tuning
 from arena.studies.tuner import Tuner, games_for_target
 from arena.system import catching_signals, command_line
 from arena.tournament import (
@@ -72,7 +72,7 @@ def go_on_tuning(config: Config, tuning: Tuning, out: Path | None) -> Results:
 
 def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> Config:
     """Returns the config with its bots as the run keeps them."""
-    with catching_signals(debug=False) as signals:
+    with catching_signals(debug=False) as signals, beating(run) as beat:
         tuning.save(run)  # first, or a kill could leave what looks like a plain run
         prepare(config, run, resuming=bool(tuning.steps))
         log = RunLog(run)
@@ -81,9 +81,16 @@ def _search(config: Config, tuning: Tuning, run: Path, workers: Workers) -> Conf
         )
         kept = config.with_bots(lambda bot: replace(bot, kept_in=run.absolute()))
         tuner = Tuner(kept, tuning, workers, log, signals)
+        left = tuning.games - tuning.played + read_manifest(run).games
         try:
-            with progress_bar(tuning.played, tuning.games, remark=tuner.remark) as progress:
-                tuner.run(progress, lambda: tuning.save(run))
+            with progress_bar(tuning.played, tuning.games, remark=tuner.remark) as show:
+
+                def advance(games: int) -> None:
+                    nonlocal left
+                    show(games)
+                    beat(left := left - games)
+
+                tuner.run(advance, lambda: tuning.save(run))
         finally:
             tuning.save(run)
     if signals:
@@ -99,8 +106,11 @@ def _plan(config: Config, targets: list[float]) -> Tuning:
     if len(config.entries) != 2 or settings.players != 2:
         key = "bots" if len(config.entries) != 2 else "players"
         raise error([key], "tuning takes the bot to tune and one opponent, at two seats.")
-    if settings.sprt:
-        raise error(["format"], "tuning ends with a match of fixed length. Remove `format: sprt`.")
+    if settings.sprt or settings.tournament().has_rounds:
+        raise error(
+            ["format"],
+            f"tuning ends with a match of fixed length. Remove `format: {settings.format}`.",
+        )
     ((bot, ranges),) = config.ranges.items()
     _check_targets(targets)
     if targets and len(ranges) != 1:

@@ -5,7 +5,7 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.system.forking import Fork, contained
-    from arena.system.helpers import Helper, Janitor, link_pair
+    from arena.system.helpers import Helper, Janitor, link_pair, start_command
     from arena.system.processes import descendants, describe_exit, kill_all
     from arena.system.resources import (
         claim_core,

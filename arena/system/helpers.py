@@ -4,6 +4,7 @@ Each has a scratch folder, named in its environment. That also marks all that it
 """
 
 import os
+import runpy
 import shutil
 import signal
 import socket
@@ -123,6 +124,19 @@ class Janitor:
         if sys.platform != "linux":  # where orphans were not adopted
             _clear_up(self._scratch)
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def start_command(*arguments: str) -> "subprocess.Popen[bytes]":
+    """One of Arena's own commands, in silence and out of reach of the terminal."""
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(
+        [*_PYTHON, "_command", *arguments], stdin=quiet, stdout=quiet, stderr=quiet, process_group=0
+    )
+
+
+def _command(*arguments: str) -> None:
+    sys.argv[1:] = arguments
+    runpy.run_module("arena", run_name="__main__")
 
 
 def _serve(module: str, descriptor: str) -> NoReturn:

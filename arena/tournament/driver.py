@@ -1,7 +1,7 @@
 """The loop that plays a run's missing games and stores them as they come."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import pyarrow as pa
 
@@ -37,11 +37,13 @@ class Driver:
         queues: list[TicketQueue],
         progress: Callable[[int], None],
         stopped: Callable[[], bool],
+        next_round: Callable[[], list[TicketQueue]] = list,
     ) -> None:
+        """`next_round` gives more games for the same queues, once all so far are stored."""
         sequence, minder, started = self._sequence, self._minder, None
         handout = Handout(backend, queues, self._log.say, prompt=bool(sequence))
         try:
-            for replies in handout:
+            for replies in self._rounds(handout, queues, next_round):
                 started = started or (time.monotonic() if replies else None)
                 if replies and minder and minder.spoils(a for r in replies for a in r.accesses):
                     handout.start_over(entries=minder.entries)
@@ -58,6 +60,17 @@ class Driver:
         finally:
             self._writer.flush()
             self.played.seconds = time.monotonic() - started if started else 0
+
+    def _rounds(
+        self, handout: Handout, queues: list[TicketQueue], more: Callable[[], list[TicketQueue]]
+    ) -> Iterator[list[Reply]]:
+        while True:
+            yield from handout
+            self._writer.flush()
+            if not (added := more()):
+                return
+            for queue, new in zip(queues, added, strict=True):
+                queue.put_back(new.take(new.size))
 
     def _absorb(self, reply: Reply) -> int:
         """Store a reply's games, and return how many count."""

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from arena.backends import Workers
 from arena.entrants import Entry
 from arena.errors import RunError
 from arena.output import elo_so_far, progress_bar, save_results
-from arena.plan import Config, Manifest, Place, ids_as_numbers
+from arena.plan import Config, Manifest, Place, Schedule, TicketQueue, ids_as_numbers
 from arena.ratings import Results, sequence_of
 from arena.runner import Debugging, Games
 from arena.store import HeldRun, StoredRun, Writer, lock_run, new_folder, read_tuning
@@ -26,12 +27,15 @@ from arena.tournament.dispatch import queues_for
 from arena.tournament.driver import Driver
 from arena.tournament.growth import merge
 from arena.tournament.minding import Minder, kept_unasked
+from arena.tournament.pairing import add_round
 from arena.tournament.run_log import RunLog
 from arena.tournament.stopping import Interrupted, explaining_failure, resume_command
+from arena.tournament.watching import watched
 from engine import InputError
 from engine.files import make_folder
 
 Progress = Callable[[int], None]
+_FEW_DEALS = 10
 
 
 class Manner(NamedTuple):
@@ -47,7 +51,7 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
     """Play what is missing."""
     if not manner.workers:
         place = Place("local", config.settings.workers) if manner.debug else config.settings.place
-        with closing(Workers(place, len(config.manifest(Path()).schedule()))) as workers:
+        with closing(Workers(place, config.manifest(Path()).games)) as workers:
             return play_run(config, out, manner._replace(workers=workers))
     given = Path(out).expanduser() if out is not None else None
     if given and (tuning := read_tuning(given)) and not tuning.is_done:
@@ -60,7 +64,8 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
         catching_signals(manner.debug) as signals,
         explaining_failure(path, config, is_new),
     ):
-        _play_missing(config, path, manner, signals)
+        with watched(path, with_report=not (manner.progress or manner.debug)) as publish:
+            _play_missing(config, path, manner, signals, publish)
         results = Results.of([StoredRun(path)])
         save_results(results, with_report=not signals and not manner.progress)
     if signals:
@@ -77,7 +82,9 @@ def play_held(
     minder = _minder(job, workers, log, run.manifest, None)
     driver = Driver(run, log, job.entries, sequence_of(run), minder)
     with workers.doing(job) as backend:
-        driver.play(backend, queues_for(job, ids_as_numbers([])), progress, lambda: bool(signals))
+        queues = queues_for(job, ids_as_numbers([]))
+        more = partial(_next_round, job, run.manifest, run)
+        driver.play(backend, queues, progress, lambda: bool(signals), more)
     run.manifest.played = driver.played
     return run
 
@@ -106,7 +113,21 @@ def _minder(
     return Minder(job.entries, bool(workers.place.address), keep, log.say)
 
 
-def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]) -> None:
+def _next_round(job: Games, manifest: Manifest, games: HeldRun | Writer) -> list[TicketQueue]:
+    if job.schedule.dealt is None:
+        return []
+    if not (
+        added := add_round(manifest, games if isinstance(games, HeldRun) else StoredRun(games.path))
+    ):
+        return []
+    if isinstance(games, Writer):
+        games.describe(manifest)
+    return queues_for(replace(job, schedule=added), ids_as_numbers([]))
+
+
+def _play_missing(
+    config: Config, path: Path, manner: Manner, signals: list[int], publish: Progress
+) -> None:
     assert manner.workers
     manifest, stored = prepare(config, path, manner.resuming)
     schedule, log, writer = manifest.schedule(), RunLog(path), Writer(path)
@@ -115,18 +136,20 @@ def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]
     if config.settings.luck:
         measure_luck(so_far, manner.workers, lambda: bool(signals))
     sequence = sequence_of(so_far)
-    missing = len(schedule) - len(stored)
+    missing = manifest.games - len(stored)
     if signals or missing <= 0 or (sequence and sequence.decided):
         return
     amount = f"{'up to ' if sequence else ''}{missing:,}{' more' if len(stored) else ''}"
     log.event(f"Playing {amount} games into {path}", show=not manner.progress)
+    if schedule.shares_deals and schedule.deals < _FEW_DEALS and len(schedule.tables) > 2:
+        log.event(_too_few_deals(schedule), show=not manner.progress)
     unproven = set(manifest.fingerprints) - so_far.proven_bots()
     bar = (
         nullcontext(manner.progress)
         if manner.progress
         else progress_bar(
             len(stored),
-            len(schedule),
+            manifest.games,
             sequence,
             lambda: elo_so_far(Results.of([StoredRun(path)]).standings),
         )
@@ -134,9 +157,15 @@ def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]
     job = replace(Games.of(config, schedule), debugging=Debugging() if manner.debug else None)
     minder = _minder(job, manner.workers, log, manifest, writer)
     driver = Driver(writer, log, unproven, sequence, minder)
-    with manner.workers.doing(job) as backend, bar as advance:
+    with manner.workers.doing(job) as backend, bar as show:
+
+        def advance(games: int) -> None:
+            show(games)
+            publish(missing - driver.played.games)
+
+        more = partial(_next_round, job, manifest, writer)
         try:
-            driver.play(backend, queues_for(job, stored), advance, lambda: bool(signals))
+            driver.play(backend, queues_for(job, stored), advance, lambda: bool(signals), more)
         except KeyboardInterrupt:
             signals.append(signal.SIGINT)
         except RunError as error:
@@ -149,3 +178,11 @@ def _play_missing(config: Config, path: Path, manner: Manner, signals: list[int]
     writer.describe(manifest)
     if kept := kept_unasked(manifest.entries.values()):
         log.event(kept, show=not manner.progress)
+
+
+def _too_few_deals(schedule: Schedule) -> str:
+    deals, fate = (f"{schedule.deals} deals", "wide") if schedule.deals > 1 else ("deal", "unknown")
+    return (
+        f"All {len(schedule.tables):,} tables play the same {deals}, so the intervals will be "
+        f"{fate}. `deals: fresh` gives each table its own."
+    )

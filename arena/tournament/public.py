@@ -16,7 +16,7 @@ import pyarrow as pa
 from arena import output
 from arena.output import results_json
 from arena.plan import MANIFEST, ConfigSource, load_config
-from arena.ratings import Compared, Results, compare_runs, digest, wants_luck
+from arena.ratings import Anchors, Compared, Results, compare_runs, digest, wants_luck
 from arena.store import StoredRun, open_runs
 from engine import InputError, Lexicon, Rules, whole_number
 
@@ -151,13 +151,18 @@ def open_run(path: PathLike) -> Run:
     return Run(path)
 
 
-def results_of(runs: Sequence[StoredRun], anchor: str | None = None, luck: bool = False) -> Results:
+def results_of(
+    runs: Sequence[StoredRun],
+    anchor: Anchors = None,
+    luck: bool = False,
+    without: Sequence[str] = (),
+) -> Results:
     """`Results.of`, once this machine has measured any luck that they need."""
     if wants_luck(runs, luck):
         from arena.tournament.catching_up import catch_up  # loads the engine
 
         catch_up(runs)
-    return Results.of(runs, anchor, luck)
+    return Results.of(runs, anchor, luck, without)
 
 
 def comparison_of(runs: Sequence[StoredRun], luck: bool) -> list[Compared]:
@@ -181,13 +186,16 @@ def runs_given(runs: Iterable[Runs], rules: str | None = None) -> list[StoredRun
 
 def rate(
     *runs: Runs,
-    anchor: str | None = None,
+    anchor: Anchors = None,
+    without: str | Sequence[str] = (),
     rules: PathLike | None = None,
     luck: bool = False,
 ) -> dict[str, Any]:
     """What `arena rate --json` prints for these runs or folders, given one by one or as a list."""
     chosen = runs_given(runs, None if rules is None else os.fspath(rules))
-    return results_json(results_of(chosen, anchor, luck))
+    return results_json(
+        results_of(chosen, anchor, luck, [without] if isinstance(without, str) else without)
+    )
 
 
 def run(

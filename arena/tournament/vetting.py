@@ -57,7 +57,8 @@ class Vetting:
         asked = entry
         entry = replace(entry, params=was.params, move_time=was.move_time, old_fingerprint="")
         tuning = None if is_resumed else read_tuning(run.folder)
-        if tuning and tuning.bot == name and not _has_params(was, tuning.params):
+        levels = tuning.levels if tuning else []
+        if any(level.bot == name and not _has_params(was, level.params) for level in levels):
             raise InputError(
                 "its tuning is unfinished, so it is not yet the tuned bot. "
                 f"`{command_line('resume', run.path)}` finishes that."

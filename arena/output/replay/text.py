@@ -83,7 +83,7 @@ def context_lines(run: StoredRun, story: Story) -> Iterator[str]:
     if any(row["game"] in games for games in run.rejected.values()):
         yield "\nThis game failed `arena verify`, and counts in no rating."
         return
-    for shift in range(1, schedule.rotations):
+    for shift in range(1, schedule.rotations if schedule.replays else 0):
         seating = row["bots"][shift:] + row["bots"][:shift]
         opening = f"\nThe same deal with {seating[0]} first"
         try:

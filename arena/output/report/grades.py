@@ -15,9 +15,10 @@ from arena.store import ANALYST, Row, StoredRun, read_grades
 
 
 class Grades:
-    def __init__(self, run: StoredRun, is_pooled: bool) -> None:
+    def __init__(self, run: StoredRun, is_whole: bool) -> None:
+        """The analysis is of the run as it is, so a page of other games than those has none."""
         self._run, self.review = run, None
-        if is_pooled:
+        if not is_whole:
             return
         asked = last_request(run.folder).analysed
         self._table = read_grades(run.folder, asked.budget if asked else None)

@@ -53,6 +53,7 @@ def write_report(results: Results, file: Path | None = None) -> Path:
         fingerprints={v.label: v.fingerprint for v in versions} or run.manifest.fingerprints,
         rules=run.rules,
         games=results.games,
+        is_live=bool(results.pulse and not file),
         **(_figures(results) if results.games else {}),
     )
     if not file:
@@ -141,7 +142,7 @@ def _figures(results: Results) -> dict[str, Any]:
         history = settling.rating_history(overview, standings, sides)
     shown = set(overview.bots) if overview.alone else {side.name for side in sides}
     picks = viewer.worth_showing(overview.notable, shown, MAX_CHARTED)
-    grades = Grades(results.runs[0], is_pooled=bool(results.versions))
+    grades = Grades(results.runs[0], is_whole=results.source is results.runs[0])
     entries = viewer.menu(run, [*picks, *grades.picks()], bool(standings.luck))
     figures = {
         "sides": sides,
@@ -178,7 +179,7 @@ def _sides(overview: Overview, standings: Standings) -> list[Side]:
         named = [(seat, f"Seat {seat}") for seat in range(overview.seating.shape[1])]
     else:
         # The anchor always has a place: in a gauntlet it may be the only bot that others meet.
-        numbered = sorted(enumerate(overview.bots), key=lambda bot: bot[1] != standings.anchor)
+        numbered = sorted(enumerate(overview.bots), key=lambda bot: bot[1] not in standings.anchors)
         named = sorted(numbered[:MAX_CHARTED])
     return [Side(*side, colour) for side, colour in zip(named, colours(len(named)), strict=True)]
 

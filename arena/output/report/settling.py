@@ -1,11 +1,14 @@
 """How a run's answer settled as its games accumulated, in order of deal."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.output.report.plots import Chart, Side, Tick, linear_axis, log_axis, with_sign
+from arena.output.report.plots import Chart, Side, Tick, compact, linear_axis, log_axis, with_sign
+from arena.output.report.tables import elo_label
+from arena.output.wording import scale_name
 from arena.ratings import Overview, SequentialTest, Standings
 from arena.stats import (
     WHOLE_WIN,
@@ -37,18 +40,18 @@ def rating_history(overview: Overview, standings: Standings, sides: list[Side]) 
         ("plain ratings", standings.luck.plain) if standings.luck else ("ratings", standings)
     )
     limit = _REFITTED // math.comb(overview.seating.shape[1], 2)
-    anchor = overview.bots.index(standings.anchor or "")
+    anchors = {overview.bots.index(name): elo for name, elo in standings.anchors.items()}
     tracks: dict[int, Track] = {side.number: [] for side in sides}
     # A fit's cost grows with the square of the field.
     stops = _checkpoints(overview.deals, limit, _CHECKPOINTS if len(overview.bots) <= 60 else 6)
     for stop in stops:
         rows = np.flatnonzero(overview.deals < stop)
         present, seating = np.unique(overview.seating[rows], return_inverse=True)
-        if anchor not in present:
+        if not (fixed := {n: anchors[bot] for n, bot in enumerate(present) if bot in anchors}):
             continue
-        zero, places = present.tolist().index(anchor), overview.places[rows]
+        zero, places = next(iter(fixed)), overview.places[rows]
         seating = seating.reshape(places.shape)
-        field = rate_field(Finishes(overview.units[rows], seating, places, len(present)), zero)
+        field = rate_field(Finishes(overview.units[rows], seating, places, len(present)), fixed)
         for bot, elo, group in zip(present.tolist(), *field, strict=True):
             if bot in tracks and group == field.groups[zero]:
                 tracks[bot].append((len(rows), elo))
@@ -59,10 +62,12 @@ def rating_history(overview: Overview, standings: Standings, sides: list[Side]) 
         if (bot := overview.bots.index(rating.name)) in tracks and rating.name not in apart:
             tracks[bot].append((standings.games, rating.estimate))
     caption = f"The {kind} as they stood after each number of games"
+    if standings.places:  # an adaptive run's deals are not numbered in the order of play
+        caption = f"The {kind} from more and more of each table's deals"
     caption += ", with their 95% intervals." if len(sides) <= _MAX_BANDS else "."
     if standings.games > limit:
         caption += f" Past the first {limit:,} games, only the final ratings are drawn."
-    chart = _chart(tracks, sides, f"Elo above {standings.anchor}", signs=True)
+    chart = _chart(tracks, sides, scale_name(standings), elo_label(standings))
     return Settling("How the ratings settled", caption, chart)
 
 
@@ -121,14 +126,16 @@ def _checkpoints(deals: Integers, limit: int, count: int) -> list[int]:
     return sorted(set(np.geomspace(first, last, count).round().astype(int).tolist()))
 
 
-def _chart(tracks: dict[int, Track], sides: list[Side], title: str, signs: bool = False) -> Chart:
+def _chart(
+    tracks: dict[int, Track], sides: list[Side], title: str, label: Callable[[float], str] = compact
+) -> Chart:
     steps = [step for track in tracks.values() for step in track]
     # Early figures are wild, so the later ones choose the scale.
     later = [elo for track in tracks.values() for _, elo in track[len(track) // 5 :]]
     banded = len(sides) <= _MAX_BANDS
     ends = [end for elo in later for end in (elo.low, elo.high) if banded and end is not None]
     values = [elo.value for elo in later] + ends
-    y = linear_axis(values, with_sign, 0.1) if signs else linear_axis(values, margin=0.1)
+    y = linear_axis(values, label, 0.1)
     x = log_axis(min(games for games, _ in steps), max(games for games, _ in steps))
     chart = Chart(x, y, "Games", title)
     for side in sides:

@@ -1,14 +1,27 @@
 """What the page says in words: the answer at its top, and how to reproduce it at its foot."""
 
+import time
 from collections.abc import Iterator
 
+from arena.output.field import best_sentence, settled_places, status
 from arena.output.sprt import sprt_sentence
 from arena.output.tuning import missed_target, tuning_lines
-from arena.output.wording import bot_entry, count, interval, percent, signed, speed, yaml_line
+from arena.output.wording import (
+    bot_entry,
+    count,
+    interval,
+    listing,
+    percent,
+    rating_range,
+    rating_text,
+    speed,
+    yaml_line,
+)
 from arena.plan import Settings
 from arena.ratings import Results, Standings
 
 _SETTINGS = ("name", "rules", "lexicon", "seed", "format", "games", "players", "move_time")
+_IF_GIVEN = ("positions", "candidates", "sprt", "find", "deals", "anchors", "luck")
 
 
 def headline(results: Results) -> str:
@@ -22,6 +35,9 @@ def headline(results: Results) -> str:
         standings, seats = results.standings, results.runs[0].manifest.config.players
         won = "won" if seats == 2 else "finished ahead in"
         kind = "With the luck taken out: " if standings.luck and standings.luck.factor else ""
+        if standings.places:
+            lead = best_sentence(results) or f"{standings.ratings[0].name} has the highest rating."
+            return f"{kind}{lead} {settled_places(standings)}"
         return kind + (_candidate(standings, candidates(results)) or _leader(standings, won))
     if not summary.seat_win_rates:
         return "Every game so far was forfeited."
@@ -44,10 +60,11 @@ def _candidate(standings: Standings, candidates: list[str]) -> str | None:
     rank, best = ranked[0]
     who = best.name if len(candidates) == 1 else f"The best candidate, {best.name},"
     place = f"{who} is number {rank} of {len(standings.ratings)}"
-    if best.name == standings.anchor or best.bound:
+    if best.name in standings.anchors or best.bound:
         return f"{place}, and won {percent(best.win_rate)} of {count(best.games, 'game')}."
-    ends = interval(best.estimate, 0, sign="+")
-    return f"{place}, at {signed(best.elo, 0)} Elo from {standings.anchor} (95% interval {ends})."
+    elo, ends = rating_text(standings, best.elo, 0), rating_range(standings, best.estimate, 0)
+    origin = f" from {standings.anchor}" * standings.is_relative
+    return f"{place}, at {elo} Elo{origin} (95% interval {ends})."
 
 
 def _leader(standings: Standings, won: str) -> str:
@@ -78,7 +95,7 @@ def facts(results: Results) -> Iterator[str]:
     config = manifest.config
     yield count(len(results.runs), "run") if results.versions else config.tournament().title
     yield count(results.games, "game")
-    yield count(len(results.versions or manifest.fingerprints), "bot")
+    yield count(len(results.standings.faults), "bot")
     if results.standings.luck and results.standings.luck.factor:
         yield "luck-adjusted"
     yield f"{manifest.rules_name} rules"
@@ -89,12 +106,16 @@ def facts(results: Results) -> Iterator[str]:
 def warnings(results: Results) -> Iterator[str]:
     runs = results.runs
     yield from results.remarks
-    if results.missing:
+    if results.pulse:
+        yield f"As of {time.strftime('%H:%M %Z')}. {status(results)}"
+    elif results.missing:
         left = count(results.missing, "game")
         yield f"This run is unfinished, with {'up to ' * bool(results.sequence)}{left} to play."
     if rejected := sum(len(games) for run in runs for games in run.rejected.values()):
         yield f"The figures leave out {count(rejected, 'game')} that failed verification."
-    if any(run.manifest.swept for run in runs):
+    if results.without:
+        yield f"The figures leave out the games of {listing(results.without)}."
+    if results.is_unconfirmed_sweep:
         yield "The best of a sweep looks better than it is. Confirm it on another seed."
 
 
@@ -123,7 +144,7 @@ def config_text(config: Settings) -> str:
     keys = config.to_dict()
     shown = [
         *_SETTINGS,
-        *(key for key in ("positions", "candidates", "sprt", "luck") if keys.get(key)),
+        *(key for key in _IF_GIVEN if keys.get(key)),
     ]
     lines = [f"{key}: {yaml_line(keys[key])}" for key in shown] + ["bots:"]
     return "\n".join([*lines, *(f"  - {bot_entry(config, bot.name)}" for bot in config.bots)])

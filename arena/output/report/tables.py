@@ -1,12 +1,22 @@
 """The report's tables, with each figure already in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from arena.output.field import place_label
 from arena.output.luck import spread_heading, wins_heading
 from arena.output.report.plots import Axis, Side, linear_axis, with_sign
 from arena.output.standings import chance, elo_decimals, games_to_settle, self_play_rows
-from arena.output.wording import MISSING, duration, interval, number, percent, signed
+from arena.output.wording import (
+    MISSING,
+    duration,
+    interval,
+    number,
+    percent,
+    rating_range,
+    rating_text,
+    signed,
+)
 from arena.ratings import HeadToHead, MoveSample, Overview, SelfPlaySummary, Standings
 from arena.stats import Estimate
 from arena.store import StoredRun
@@ -28,23 +38,30 @@ class Bar(NamedTuple):
     at: float | None  # None for a bot that cannot be compared with the anchor
     low: float | None
     high: float | None
+    place: str
+
+
+def elo_label(standings: Standings) -> Callable[[float], str]:
+    return with_sign if standings.is_relative else "{:zg}".format
 
 
 def rating_bars(standings: Standings) -> tuple[Axis, list[Bar]]:
     labels = {name: "unconnected" for group in standings.unconnected for name in group}
     placed = [row for row in standings.ratings if row.name not in labels]
     values = [v for row in placed for v in (row.elo, row.low, row.high) if v is not None]
-    axis = linear_axis(values, with_sign, margin=0.08)
-    decimals = elo_decimals(row.estimate for row in placed if row.name != standings.anchor)
-    labels[standings.anchor or ""] = "anchor"
+    axis = linear_axis(values, elo_label(standings), margin=0.08)
+    decimals = elo_decimals(row.estimate for row in placed if row.name not in standings.anchors)
+    labels |= dict.fromkeys(standings.anchors, "anchor")
     bars = []
     for row in standings.ratings:
-        ends = labels.get(row.name) or interval(row.estimate, decimals, sign="+")
+        ends = labels.get(row.name) or rating_range(standings, row.estimate, decimals)
         at, low, high = (
             None if value is None or ends == "unconnected" else axis.at(value)
             for value in (row.elo, row.low, row.high)
         )
-        bars.append(Bar(row.name, signed(row.elo, decimals), ends, at, low, high))
+        elo = rating_text(standings, row.elo, decimals)
+        place = place_label(standings, row.name) if standings.places else ""
+        bars.append(Bar(row.name, elo, ends, at, low, high, place))
     return axis, bars
 
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.output.report.plots import Chart, Side, linear_axis, with_sign
+from arena.output.report.plots import Chart, Side, linear_axis
 from arena.output.report.settling import Settling
-from arena.output.report.tables import Table
-from arena.output.wording import MISSING
+from arena.output.report.tables import Table, elo_label
+from arena.output.wording import MISSING, scale_name
 from arena.ratings import Standings, Version
 
 _MAX_LINES = 8
@@ -50,11 +50,11 @@ def version_history(
         return None
     elos = [rated[version.label] for line in lines for version in line]
     ends = [end for elo in elos for end in (elo.value, elo.low, elo.high) if end is not None]
-    y = linear_axis(ends, with_sign, 0.1)
+    y = linear_axis(ends, elo_label(standings), 0.1)
     x = linear_axis([1, longest], margin=0.04).marked(
         range(1, longest + 1, -(-longest // _MAX_TICKS)), str
     )
-    chart = Chart(x, y, "Version, in the order of first play", f"Elo above {standings.anchor}")
+    chart = Chart(x, y, "Version, in the order of first play", scale_name(standings))
     colour_of = {side.name: side.colour for side in sides}
     for number, line in enumerate(lines):
         last = line[-1].label

@@ -108,6 +108,7 @@ class Imports:
             loaded = _import_file(Path(module)) if "/" in module else import_module(module)
         finally:
             being_imported.pop()
+        attribute = attribute or _only_class(loaded)
         try:
             found: Any = reduce(getattr, attribute.split("."), loaded)
         except AttributeError:
@@ -135,6 +136,19 @@ class Imports:
         inside = (name for name in files if name.split(".")[0] in self._tops)
         own |= {name for name in inside if _is_in(name.replace(".", "/"), self._roots)}
         return [*own - {"__main__"}]
+
+
+def _only_class(module: ModuleType) -> str:
+    """The one bot class that a file defines, not counting its bases."""
+    kinds = {
+        v: k for k, v in vars(module).items() if _can_choose(v) and v.__module__ == module.__name__
+    }
+    names = [name for kind, name in kinds.items() if kinds.keys().isdisjoint(kind.__subclasses__())]
+    if len(names) != 1:
+        raise InputError(
+            f"its file must define one Bot class, and has {', '.join(names) or 'none'}."
+        )
+    return names[0]
 
 
 def _can_choose(value: object) -> bool:

@@ -37,6 +37,8 @@ def results_json(results: Results) -> dict[str, Any]:
     if results.played.checked:
         found["positions_checked"] = results.played.checked
     found |= results.standings.to_json() | best_json(results)
+    if results.is_contest:
+        found["set_aside"] = results.set_aside
     if results.without:
         found["without"] = list(results.without)
     if results.versions:
@@ -95,6 +97,8 @@ def _remarks(results: Results) -> Iterator[str]:
     yield from luck_hint(results.standings)
     if results.self_play and results.standings.luck:
         yield luck_and_skill(results.standings.luck)
+    for name, why in results.set_aside.items():
+        yield f'Set aside "{name}": {why.splitlines()[0]}'
     if results.without:
         yield f"Left out: the games of {listing(results.without)}."
     if results.is_unconfirmed_sweep:

@@ -11,6 +11,7 @@ with capture_imports(LazyImporter()):
         place_for_errands,
         place_of,
         resolve_config,
+        set_aside_lines,
     )
     from arena.plan.formats import FORMATS
     from arena.plan.growth import changed_bots, conflict, grown

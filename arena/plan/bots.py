@@ -4,41 +4,70 @@ import json
 import math
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.entrants import BUILT_IN_BOTS, Entry, locate
 from arena.plan.kept import kept_bot
 from arena.plan.keys import BotFile, ConfigFile
+from arena.plan.patterns import MAX_BOTS, check_links, is_pattern, matches
 from arena.plan.ranges import ranges_of, starts
+from arena.system import printable
 from engine import InputError, suggest
 from engine.files import Document, Misfit, missing_file
 
-MAX_BOTS = 500
 MAX_NAME = 80
 
 
-def resolve_bots(document: Document, file: ConfigFile, folder: Path) -> dict[int, list[Entry]]:
-    """The bots that each item of the list stands for."""
-    resolved: dict[int, list[Entry]] = {}
+class Resolved(NamedTuple):
+    entries: dict[int, list[Entry]]  # that each item of the list stands for
+    unfit: dict[str, tuple[int, str]]  # files that a pattern matched in vain: its item, and why
+
+
+def resolve_bots(document: Document, file: ConfigFile, folder: Path) -> Resolved:
+    resolved = Resolved({index: [] for index in range(len(file.bots))}, {})
     names: set[str] = set()
-    for index, bot in enumerate(file.bots):
+
+    def add(index: int, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if entry.name.lower() in names:
+                raise Misfit("name", f'duplicate name "{entry.name}". Give each its own `name`.')
+            names.add(entry.name.lower())
+            sealed = entry.sealed or (file.contest and not entry.built_in)
+            resolved.entries[index].append(replace(entry, sealed=sealed))
+
+    def add_matches(index: int, bot: BotFile) -> None:
+        if bot.name or bot.tune or bot.command:
+            raise Misfit("use", "a pattern takes no `name`, `tune` or `command`.")
+        for match in matches(_home_expanded(bot.use), folder):
+            own = [match.own] * match.has_folder
+            one = bot.model_copy(update={"name": match.name, "use": match.use})
+            try:
+                if file.contest:
+                    check_links(folder / match.own)
+                made = _entries(one.model_copy(update={"files": own + bot.files}), file, folder)
+                add(index, (replace(entry, home="".join(own)) for entry in made))
+            except (Misfit, InputError) as error:
+                name = match.own if match.name.lower() in names else match.name
+                resolved.unfit[printable(name)] = index, str(error)
+
+    # Patterns come last, so that no stranger's file takes the name of one of the config's own.
+    patterns = {n for n, bot in enumerate(file.bots) if is_pattern(bot.use, folder)}
+    for index, bot in sorted(enumerate(file.bots), key=lambda item: item[0] in patterns):
         try:
-            resolved[index] = list(_entries(bot, file, folder))
-            for entry in resolved[index]:
-                if entry.name.lower() in names:
-                    raise Misfit(
-                        "name", f'duplicate name "{entry.name}". Give each its own `name`.'
-                    )
-                names.add(entry.name.lower())
+            if index in patterns:
+                add_matches(index, bot)
+            else:
+                add(index, _entries(bot, file, folder))
             if len(names) > MAX_BOTS:
                 raise Misfit("name", f"more than the limit of {MAX_BOTS} bots.")
-        except Misfit as error:
-            raise document.error(["bots", index, error.key], str(error)) from None
+        except (Misfit, InputError) as error:
+            key = error.key if isinstance(error, Misfit) else "use"
+            raise document.error(["bots", index, key], str(error)) from None
     return resolved
 
 
@@ -70,7 +99,7 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
     ):
         move_time = kept.move_time  # which is, or may be, part of how it played
     built_in = target if target in BUILT_IN_BOTS else ""
-    default_name = built_in or use.rpartition(":")[2].strip() or Path(bot.command[-1]).stem
+    default_name = built_in or use.rpartition(":")[2].strip() or Path([use, *bot.command][-1]).stem
     file_params = BUILT_IN_BOTS[built_in].file_params if built_in else ()
     made = cache(
         lambda listed: Entry.of("", folder, use, bot.command, listed, vocabulary=vocabulary)

@@ -2,9 +2,10 @@
 
 import os
 import platform
+import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import chdir
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -36,7 +37,14 @@ from engine.files import Document, Misfit
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 _T = TypeVar("_T")
 # A manifest has these only where they differ from this.
-_LATER_KEYS = {"luck": False, "positions": "", "find": "order", "deals": "shared", "anchors": {}}
+_LATER_KEYS = {
+    "luck": False,
+    "contest": False,
+    "positions": "",
+    "find": "order",
+    "deals": "shared",
+    "anchors": {},
+}
 
 
 class Stored(Protocol):
@@ -62,10 +70,12 @@ class Config:
     given: Collection[str]  # the keys that were not left to their defaults
     bounds: SprtBounds | None = None  # its `sprt`, which with another format is for `arena test`
     test: Test | None = None
+    set_aside: Mapping[str, str] = field(default_factory=dict)  # bots that cannot play, and why
 
     def manifest(self, run: Path) -> Manifest:
         """For a new run of this config in that folder."""
         lexicon = self.lexicon
+        named = self.items.keys() & {bot.name for bot in self.entries if bot.use[-1:] != ":"}
         manifest = Manifest(
             format_version=FORMAT_VERSION,
             created=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -77,13 +87,15 @@ class Config:
             lexicon=WordList(name=lexicon.name, hash=lexicon.hash, words=len(lexicon)),
             fingerprints={entry.name: entry.fingerprint for entry in self.entries},
             entries={entry.name: entry for entry in self.entries},
-            swept=len(set(self.items.values())) < len(self.items),
+            swept=len({self.items[name] for name in named}) < len(named),
             versions=_versions(),
         )
         if self.book:
             manifest.positions_hash = self.book.hash
         if self.test:
             manifest.test = self.test
+        if self.settings.contest:
+            manifest.set_aside = dict(self.set_aside)
         return manifest
 
     def with_settings(self, **changes: Any) -> "Config":
@@ -96,8 +108,8 @@ class Config:
     def with_bots(self, change: Callable[[Entry], Entry]) -> "Config":
         return replace(self, entries=tuple(map(change, self.entries)))
 
-    def bot_error(self, name: str, problem: str, key: str = "use") -> InputError:
-        key = "params" if "param" in problem else key
+    def bot_error(self, name: str, problem: str) -> InputError:
+        key = "params" if "param" in problem else "vocabulary" if "word list" in problem else "use"
         return self.document.error(["bots", self.items[name], key], f'bot "{name}": {problem}')
 
 
@@ -188,7 +200,12 @@ def resolve_config(
         )
     at("players", lambda: check_players(rules, players))
 
-    by_item = {n: [bot] for n, bot in enumerate(bots)} or resolve_bots(document, file, folder)
+    by_item, unfit = (
+        ({n: [bot] for n, bot in enumerate(bots)}, {})
+        if bots
+        else resolve_bots(document, file, folder)
+    )
+    set_aside = {name: why for name, (_, why) in unfit.items()}
     entries = tuple(entry for group in by_item.values() for entry in group)
     kind = FORMATS[file.format]
     games = file.games or kind.default_games
@@ -206,6 +223,8 @@ def resolve_config(
     }
     if not kind.default_sprt and (is_test or "format" in given):  # or the format was forgotten
         filled_in["sprt"] = None
+    if file.contest and "seed" not in given:
+        filled_in["seed"] = secrets.randbits(63)
     if file.anchors:
         filled_in["anchors"] = _anchors(document, file, entries)
     if kind.has_rounds:
@@ -218,11 +237,18 @@ def resolve_config(
     try:
         settings.tournament().check()
     except Misfit as error:
-        raise document.error([error.key], str(error)) from None
+        raise document.error([error.key], f"{error}{set_aside_lines(set_aside)}") from None
     items = {entry.name: index for index, group in by_item.items() for entry in group}
+    items |= {name: index for name, (index, _) in unfit.items()}
     ranges = {by_item[n][0].name: ranges_of(bot) for n, bot in enumerate(file.bots) if bot.tune}
     made_of = (folder, rules, lexicon, book, entries)
-    return Config(settings, *made_of, document, items, ranges, given, file.sprt)
+    return Config(
+        settings, *made_of, document, items, ranges, given, file.sprt, set_aside=set_aside
+    )
+
+
+def set_aside_lines(set_aside: Mapping[str, str]) -> str:
+    return "".join(f'\nSet aside "{name}": {why}' for name, why in set_aside.items())
 
 
 def _with_options(document: Document, options: Document) -> ConfigFile:

@@ -13,7 +13,8 @@ def changed_bots(old: Manifest, config: Config) -> dict[str, str]:
     entries, changed = {entry.name: entry for entry in config.entries}, {}
     for bot in old.config.bots:
         if not (entry := entries.get(name := bot.name)):
-            changed[name] = f'the run\'s bot "{name}" is missing, and a run can only grow'
+            if not _may_withdraw(old):
+                changed[name] = f'the run\'s bot "{name}" is missing, and a run can only grow'
         elif found := difference(old.entries[name], entry):
             changed[name] = f'bot "{name}" has changed: {found}'
         elif (now := entry.move_time) != bot.move_time:
@@ -21,6 +22,10 @@ def changed_bots(old: Manifest, config: Config) -> dict[str, str]:
                 f'the `move_time` of "{name}" is {now}, but the run\'s is {bot.move_time}'
             )
     return changed
+
+
+def _may_withdraw(run: Manifest) -> bool:
+    return run.config.contest and not run.config.tournament().has_one_table
 
 
 def conflict(old: Manifest, config: Config, replaced: Collection[str] = ()) -> str | None:
@@ -32,6 +37,8 @@ def conflict(old: Manifest, config: Config, replaced: Collection[str] = ()) -> s
         return f"the rules ({after.rules}) differ from the run's"
     if old.positions_hash != (config.book.hash if config.book else ""):
         return "the start positions differ from the run's"
+    if before.contest != after.contest:
+        return f"the run is {'a' if before.contest else 'no'} contest"
     was, now = before.to_dict(), after.to_dict()
     for key in ("seed", "players", "sprt"):
         if was[key] != now[key]:
@@ -48,7 +55,8 @@ def conflict(old: Manifest, config: Config, replaced: Collection[str] = ()) -> s
     if before.sprt and not replaced and before.bots[0].name != after.bots[0].name:
         return "the two bots have changed places"
     lost = set(before.tournament().tables()) - set(after.tournament().tables())
-    if any(set(table).isdisjoint(replaced) for table in lost):
+    staying = {bot.name for bot in after.bots}.difference(replaced)
+    if any(map(staying.issuperset, lost)):
         return "some of the run's bots would no longer meet, and a run can only grow"
     return None
 
@@ -62,6 +70,7 @@ def grown(old: Manifest, new: Manifest, replaced: Collection[str]) -> Manifest:
     changes["swept"] = old.swept or new.swept
     changes["fingerprints"] = new.fingerprints | {name: old.fingerprints[name] for name in staying}
     changes["entries"] = new.entries | {
-        name: replace(new.entries[name], since=old.entries[name].since) for name in staying
+        name: replace(new.entries.get(name, old.entries[name]), since=old.entries[name].since)
+        for name in staying
     }
     return old.model_copy(update=changes)

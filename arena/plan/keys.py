@@ -123,6 +123,7 @@ class ConfigFile(Section):
     find: Annotated[str, one_of(["order", "best"])] = "order"
     deals: Annotated[str, one_of(["shared", "fresh"])] = "shared"
     anchors: Annotated[dict[Text, _Rating], BeforeValidator(_mapping)] = Field(default_factory=dict)
+    contest: Annotated[bool, BeforeValidator(typed)] = False
     players: Whole = 2
     move_time: _MoveTime = 10
     bots: Annotated[list[Annotated[BotFile, BeforeValidator(_entry)]], BeforeValidator(_listed)] = (

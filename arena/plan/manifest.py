@@ -176,6 +176,7 @@ class Manifest(_Stored):
     entries: dict[str, Annotated[Entry, BeforeValidator(_entry)]] = Field(default_factory=dict)
     test: Test | None = None
     rounds: Rounds = Field(default_factory=lambda: Rounds())
+    set_aside: dict[str, str] = Field(default_factory=dict)  # a contest's entries, and why
     swept: bool = False
     versions: dict[str, str] = Field(default_factory=dict)
     played: Played = Field(default_factory=lambda: Played())
@@ -183,7 +184,10 @@ class Manifest(_Stored):
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         (tournament := self.config.tournament()).check()
-        if not {*self.fingerprints} == {*tournament.bots} >= {*tournament.candidates}:
+        is_whole = self.config.contest or not self.withdrawn
+        if not (
+            is_whole and {*self.fingerprints} >= {*tournament.bots} >= {*tournament.candidates}
+        ):
             raise ValueError("its bots, candidates and fingerprints do not match")
         if not isinstance(self.rules.get("name"), str):
             raise ValueError('"rules.name" is missing')
@@ -209,6 +213,12 @@ class Manifest(_Stored):
             name: _ENTRY.dump_python(entry, mode="json", exclude=_NOT_STORED)
             for name, entry in entries.items()
         }
+
+    @property
+    def withdrawn(self) -> list[str]:
+        """A contest's former entries, whose games are stored but not rated."""
+        playing = {bot.name for bot in self.config.bots}
+        return [name for name in self.fingerprints if name not in playing]
 
     @property
     def rules_name(self) -> str:

@@ -111,6 +111,11 @@ class PooledRuns:
                 kept[f"{run}/{self.runs[run].shards[games.shards[first]]}"] = part
         return kept, int((steps[:, HASH] & ~keep[order[1:]]).sum())
 
+    def withdrawn(self) -> list[str]:
+        """The versions that every run of theirs has withdrawn."""
+        gone = [set(run.manifest.withdrawn) for run in self.runs]
+        return [v.label for v in self.versions if all(name in gone[run] for run, name in v.members)]
+
     def remarks(self) -> Iterator[str]:
         """What a reader of the ladder could not tell from the bots' names and files."""
         for version in self.versions:

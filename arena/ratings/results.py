@@ -37,7 +37,7 @@ class Results:
     tuning: Tuning | None
     final: Final | None
     without: Sequence[str]  # the bots whose games are left out
-    stored: int  # games, with those
+    stored: int  # games, with those of the bots that were left out on request
     remarks: Sequence[str]  # on how several runs were joined
 
     @classmethod
@@ -52,7 +52,8 @@ class Results:
         first, pooled = runs[0], PooledRuns(runs) if len(runs) > 1 else None
         manifest, whole = first.manifest, pooled or first
         names = [each.label for each in pooled.versions] if pooled else [*manifest.fingerprints]
-        left_out = _left_out(without, names, pooled)
+        withdrawn = pooled.withdrawn() if pooled else manifest.withdrawn
+        left_out = _left_out([*without, *withdrawn], names, pooled)
         source = Without(whole, left_out) if left_out else whole
         names = [name for name in names if name not in left_out]
         games = with_positions(source.read("games", rated_columns(runs, luck)), len(first.book))
@@ -63,6 +64,7 @@ class Results:
             bots=names,
             with_places=tournament.has_rounds and not pooled,
         )
+        counted = Without(whole, withdrawn) if withdrawn else whole
         by_seat = tournament.compares_seats and len(names) == 1 and games
         return cls(
             runs=runs,
@@ -76,7 +78,7 @@ class Results:
             tuning=read_tuning(first.folder) if first.has_folder and is_as_played else None,
             final=None if pooled else final_of(manifest, games, standings),
             without=left_out,
-            stored=len(whole.read("games", ["deal"]) if left_out else games),
+            stored=len(counted.read("games", ["deal"]) if without else games),
             remarks=[*pooled.remarks()] if pooled else [],
         )
 
@@ -86,6 +88,14 @@ class Results:
         if len(self.runs) > 1 or (self.sequence and self.sequence.decided):
             return 0
         return max(0, self.runs[0].manifest.games - self.stored)
+
+    @property
+    def set_aside(self) -> dict[str, str]:
+        return {name: why for run in self.runs for name, why in run.manifest.set_aside.items()}
+
+    @property
+    def is_contest(self) -> bool:
+        return any(run.manifest.config.contest for run in self.runs)
 
     @property
     def pulse(self) -> Pulse | None:

@@ -141,7 +141,7 @@ def _trace_lineages(versions: Sequence[Version]) -> None:
         names = [*version.names, *(version.tested or ())]
         classes = (entry.target.rpartition(":") for entry in version.members.values())
         own: list[tuple[str, ...]] = [(version.built_in, name) for name in names]
-        for mark in [*own, *((name,) for module, _, name in classes if module)]:
+        for mark in [*own, *((name,) for module, _, name in classes if module and name)]:
             links[number, marks.setdefault(mark, number)] = True
     first: dict[int, str] = {}
     for version, group in zip(

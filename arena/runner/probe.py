@@ -146,11 +146,11 @@ def _examine(
         said.seek(max(0, said.seek(0, os.SEEK_END) - _STDERR_BYTES))
         if (
             problem
-            and exam.entry.command
+            and (exam.entry.command or problem.endswith("before it was ready."))
             and (tail := said.read().decode(errors="replace").strip())
         ):
             problem += f" Its stderr ends:\n{textwrap.indent(tail, '  ')}"
-        outcome.problem, outcome.accesses = problem, journal.news()
+        outcome.problem, outcome.accesses = problem.replace(site.root, ""), journal.news()
     return outcome
 
 

@@ -12,7 +12,7 @@ from arena.system import descendants, holds_over
 from bots import Bot
 
 MAX_INSTANCES = 16  # of a bot that takes no batches, each for a game of its own
-_PROCESS_MB = 250  # about what one that holds the engine takes
+_PROCESS_MB = 150  # about what one that holds the engine takes
 
 Key = tuple[str, int]  # a bot, and how many seats at the table it has before this one
 

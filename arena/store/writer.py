@@ -3,10 +3,10 @@
 import re
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
-from itertools import count
+from itertools import compress, count
 from pathlib import Path
 
 import numpy as np
@@ -118,11 +118,14 @@ class Writer:
     def describe(self, manifest: Manifest) -> None:
         write_json(self.path / MANIFEST, manifest.to_dict())
 
-    def mend(self, replaced: set[str]) -> tuple[NDArray[np.uint64], list[str]]:
+    def mend(
+        self, replaced: set[str], withdrawn: Sequence[str] = ()
+    ) -> tuple[NDArray[np.uint64], list[str]]:
         """Clear what a kill left, and set aside each shard that cannot be trusted or has
         games of a `replaced` bot.
 
-        Returns the sorted ids of the games that remain, and what was wrong.
+        Returns the sorted ids of the games that remain, but for those of `withdrawn` bots, and
+        what was wrong.
         """
         rejected = read_rejected(self.path)
         ids, problems = [np.zeros(0, np.uint64)], []
@@ -138,6 +141,9 @@ class Writer:
                 if replaced and not replaced.isdisjoint(self._bots_in(name)):
                     self._set_aside(name)
                     continue
+                if withdrawn:
+                    seated = read_shard(self.path, "games", name, ["bots"])["bots"].to_pylist()
+                    games = [*compress(games, map(set(withdrawn).isdisjoint, seated))]
                 ids.append(ids_as_numbers(games))
             except DamagedShard as damage:
                 problems.append(damage.summary)

@@ -17,7 +17,7 @@ from typing import Any
 from arena.backends import Workers
 from arena.entrants import Entry
 from arena.errors import RunError
-from arena.plan import FORMATS, Config, Test, borrow, difference, is_run, knowing, load_config
+from arena.plan import FORMATS, Config, Test, borrow, is_run, load_config
 from arena.ratings import Results
 from arena.store import StoredRun, Writer, folder_name, lock_run
 from arena.tournament import Manner, Vetting, checked, play_run, stored_config
@@ -146,11 +146,8 @@ def _number(written: str, history: _History) -> int:
 
 def _recognised(bot: Entry, history: _History, vetting: Vetting) -> int | None:
     for version, run in sorted(history.homes.items(), reverse=True):
-        was = run.manifest.entries[name := f"{history.bot} v{version}"]
-        if not difference(was, now := knowing(was, bot)):
-            with suppress(InputError):
-                vetting.checked_against(run, name, now)
-                return version
+        if vetting.recognises(run, f"{history.bot} v{version}", bot):
+            return version
     return None
 
 

@@ -140,7 +140,8 @@ class Tuner:
             held = play_held(match, self._workers, self._log, self._signals, self._progress)
         except HopelessBot as error:
             advice = "Mend the bot or narrow its range, and tune into a new folder."
-            raise HopelessBot(f"{error}\n{self._log.unstored}", advice) from None
+            error.advice = f"{self._log.unstored}\n{advice}"
+            raise
         columns = ["seed", "deal", "bots", "places", *["luck_wins"] * self._tuning.luck]
         return 0.5 if self._signals else mean_points(held.read("games", columns), sides[0].name)
 

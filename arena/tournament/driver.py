@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import pyarrow as pa
 
 from arena.backends import Backend
+from arena.entrants import Entry
 from arena.plan import Played, TicketQueue
 from arena.ratings import SequentialTest
 from arena.runner import Reply
@@ -15,7 +16,7 @@ from arena.tournament.minding import Minder
 from arena.tournament.run_log import RunLog
 from arena.tournament.stopping import HopelessBot
 
-HOPELESS_AFTER = 8  # forfeits from the start, with no game finished
+HOPELESS_AFTER = 8  # forfeits in a row
 
 
 class Driver:
@@ -26,10 +27,14 @@ class Driver:
         names: Iterable[str],
         sequence: SequentialTest | None,
         minder: Minder | None = None,
+        entries: Iterable[Entry] = (),
     ) -> None:
+        """It stops for one of `names` that keeps forfeiting before it has finished a game, and for
+        one of a contest's `entries` that does so at any time."""
+        self._entries = {entry.name: entry.batch for entry in entries}  # one crash costs a batch
         self.played, self._minder = Played(), minder
         self._writer, self._log, self._sequence = writer, log, sequence
-        self._unproven = dict.fromkeys(names, 0)  # bots yet to finish a game, and their forfeits
+        self._forfeits = dict.fromkeys([*names, *self._entries], 0)  # in a row
 
     def play(
         self,
@@ -54,7 +59,7 @@ class Driver:
                     break
                 handout.held_back = sequence.held_back if sequence else 0
                 handout.encode = not (
-                    sequence or self._unproven or isinstance(self._writer, HeldRun)
+                    sequence or self._forfeits or isinstance(self._writer, HeldRun)
                 )
                 self._writer.flush(only_if_due=True)
         finally:
@@ -92,19 +97,18 @@ class Driver:
         self._writer.add(games, moves)
         self.played.games += len(games)
         self._log.faults(games, moves)
-        if self._unproven:
+        if self._forfeits:
             self._stop_if_hopeless(reply.games)
         return len(games)
 
     def _stop_if_hopeless(self, games: pa.Table) -> None:
         for row in games.select(["bots", "forfeit_seat", "forfeit_reason"]).to_pylist():
             if row["forfeit_seat"] is None:
-                for name in row["bots"]:
-                    self._unproven.pop(name, None)
-            elif (name := row["bots"][row["forfeit_seat"]]) in self._unproven:
-                self._unproven[name] += 1
-                if self._unproven[name] == HOPELESS_AFTER:
-                    raise HopelessBot(
-                        f'Stopped: bot "{name}" forfeited each of its first {HOPELESS_AFTER} '
-                        f"games. The last one ended in this {row['forfeit_reason']}"
-                    )
+                for name in self._forfeits.keys() & row["bots"]:
+                    self._forfeits[name] = 0
+                    if name not in self._entries:
+                        del self._forfeits[name]
+            elif (name := row["bots"][row["forfeit_seat"]]) in self._forfeits:
+                self._forfeits[name] += 1
+                if self._forfeits[name] == HOPELESS_AFTER * self._entries.get(name, 1):
+                    raise HopelessBot(name, self._forfeits[name], row["forfeit_reason"])

@@ -59,7 +59,8 @@ def stored_config(run: StoredRun, options: Mapping[str, Any] | None = None) -> C
 
     def load(folder: Path) -> Config:
         bots = [bot(manifest.entries[each.name], folder) for each in settings.bots]
-        return resolve_config(document, folder, options, "run", run, bots)
+        config = resolve_config(document, folder, options, "run", run, bots)
+        return replace(config, set_aside=manifest.set_aside)
 
     def merit(config: Config) -> tuple[bool, int]:
         edited = sum(len(bot.inspected().edited) for bot in config.entries)

@@ -16,20 +16,30 @@ from arena.backends import Workers
 from arena.entrants import Entry
 from arena.errors import RunError
 from arena.output import elo_so_far, progress_bar, save_results
-from arena.plan import Config, Manifest, Place, Schedule, TicketQueue, ids_as_numbers
+from arena.plan import (
+    Config,
+    Manifest,
+    Place,
+    Schedule,
+    TicketQueue,
+    ids_as_numbers,
+    is_run,
+    read_manifest,
+)
 from arena.ratings import Results, sequence_of
 from arena.runner import Debugging, Games
 from arena.store import HeldRun, StoredRun, Writer, lock_run, new_folder, read_tuning
 from arena.system import catching_signals, command_line
 from arena.tournament.catching_up import measure_luck
 from arena.tournament.checking import checked
+from arena.tournament.contest import KEEPS_FORFEITING, without
 from arena.tournament.dispatch import queues_for
 from arena.tournament.driver import Driver
 from arena.tournament.growth import merge
 from arena.tournament.minding import Minder, kept_unasked
 from arena.tournament.pairing import add_round
 from arena.tournament.run_log import RunLog
-from arena.tournament.stopping import Interrupted, explaining_failure, resume_command
+from arena.tournament.stopping import HopelessBot, Interrupted, explaining_failure, resume_command
 from arena.tournament.watching import watched
 from engine import InputError
 from engine.files import make_folder
@@ -65,7 +75,9 @@ def play_run(config: Config, out: str | os.PathLike[str] | None, manner: Manner)
         explaining_failure(path, config, is_new),
     ):
         with watched(path, with_report=not (manner.progress or manner.debug)) as publish:
-            _play_missing(config, path, manner, signals, publish)
+            while hopeless := _play_missing(config, path, manner, signals, publish):
+                why = f"{KEEPS_FORFEITING}, last with this {hopeless.reason}"
+                config = without(config, hopeless.bot, why)
         results = Results.of([StoredRun(path)])
         save_results(results, with_report=not signals and not manner.progress)
     if signals:
@@ -92,10 +104,14 @@ def play_held(
 def prepare(config: Config, path: Path, resuming: bool) -> tuple[Manifest, NDArray[np.uint64]]:
     """Make a locked folder ready for this config's games, and return the ids that it has."""
     manifest, replaced = merge(config, path, resuming)
-    writer = Writer(path)
-    stored, problems = writer.mend(replaced)  # first, or a kill could leave games of no known bot
+    writer, was_aside = Writer(path), read_manifest(path).set_aside if is_run(path) else {}
+    # First, or a kill could leave games of no known bot.
+    stored, problems = writer.mend(replaced, manifest.withdrawn)
     writer.prepare(manifest, config)
     log = RunLog(path)
+    for name, why in config.set_aside.items():
+        if name not in was_aside:
+            log.event(f'Set aside "{name}": {why.splitlines()[0]}', show=True)
     for problem in problems:
         log.event(f"{problem}. Its games are played again.", show=True)
     return manifest, stored
@@ -127,7 +143,8 @@ def _next_round(job: Games, manifest: Manifest, games: HeldRun | Writer) -> list
 
 def _play_missing(
     config: Config, path: Path, manner: Manner, signals: list[int], publish: Progress
-) -> None:
+) -> HopelessBot | None:
+    """Returns early if a contest's entry is to be set aside."""
     assert manner.workers
     manifest, stored = prepare(config, path, manner.resuming)
     schedule, log, writer = manifest.schedule(), RunLog(path), Writer(path)
@@ -138,7 +155,7 @@ def _play_missing(
     sequence = sequence_of(so_far)
     missing = manifest.games - len(stored)
     if signals or missing <= 0 or (sequence and sequence.decided):
-        return
+        return None
     amount = f"{'up to ' if sequence else ''}{missing:,}{' more' if len(stored) else ''}"
     log.event(f"Playing {amount} games into {path}", show=not manner.progress)
     if schedule.shares_deals and schedule.deals < _FEW_DEALS and len(schedule.tables) > 2:
@@ -156,7 +173,8 @@ def _play_missing(
     )
     job = replace(Games.of(config, schedule), debugging=Debugging() if manner.debug else None)
     minder = _minder(job, manner.workers, log, manifest, writer)
-    driver = Driver(writer, log, unproven, sequence, minder)
+    entries = [bot for bot in config.entries if bot.sealed and config.settings.contest]
+    driver, hopeless = Driver(writer, log, unproven, sequence, minder, entries), None
     with manner.workers.doing(job) as backend, bar as show:
 
         def advance(games: int) -> None:
@@ -171,13 +189,16 @@ def _play_missing(
         except RunError as error:
             with suppress(OSError):
                 log.event(str(error))
-            if not signals:  # a signal sent to every process may end the workers first
+            if isinstance(error, HopelessBot) and error.bot in (bot.name for bot in entries):
+                hopeless = error
+            elif not signals:  # a signal sent to every process may end the workers first
                 raise
     log.event(f"Stored {driver.played.games:,} games in {driver.played.seconds:.1f} s.")
     manifest.played += driver.played
     writer.describe(manifest)
     if kept := kept_unasked(manifest.entries.values()):
-        log.event(kept, show=not manner.progress)
+        log.event(kept, show=not (manner.progress or hopeless))
+    return hopeless
 
 
 def _too_few_deals(schedule: Schedule) -> str:

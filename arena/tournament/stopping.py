@@ -24,9 +24,13 @@ class Interrupted(KeyboardInterrupt):
 class HopelessBot(RunError):
     """A bot that finishes no game. Resuming would not help: it must be mended."""
 
-    def __init__(self, message: str, advice: str = "Mend it, and run the config again.") -> None:
-        super().__init__(message)
-        self.advice = advice
+    def __init__(self, bot: str, forfeits: int, reason: str) -> None:
+        super().__init__(
+            f'Stopped: bot "{bot}" forfeited each of its first {forfeits} games. '
+            f"The last one ended in this {reason}"
+        )
+        self.bot, self.reason = bot, reason
+        self.advice = "Mend it, and run the config again."
 
 
 def resume_command(path: Path, config: Config) -> str:

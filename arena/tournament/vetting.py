@@ -4,6 +4,7 @@ import logging
 import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from pathlib import Path
@@ -16,7 +17,7 @@ from arena.runner import Exam, Outcome, Prober, Script, memory_limit_mb
 from arena.seats import failure_to_start
 from arena.store import DamagedShard, StoredRun, read_tuning
 from arena.system import command_line, printable
-from engine import InputError, hash_to_int
+from engine import InputError, Vocabulary, hash_to_int
 
 _STORED_GAMES = 200  # the most that a bot is asked about
 
@@ -31,15 +32,24 @@ class Vetting:
     prober: Prober
     debug: bool
     into: StoredRun | None
+    may_change: bool = False  # whether a bot that is not as that run has it becomes a new version
 
     def vetted(self, entry: Entry) -> Entry:
         """With all that trying it shows. `InputError` says why it cannot play."""
         is_resumed = bool(self.into and entry.kept_as and entry.kept_in == self.into.folder)
+        if entry.vocabulary and not entry.kept_in:
+            words = Vocabulary(Path(entry.folder, entry.vocabulary), self.config.lexicon)
+            for warning in words.warnings:
+                _log.warning("%s: %s", entry.vocabulary, warning)
         if entry.kept_as:
             entry = self._as_it_played(entry, is_resumed)
         if entry.tried != _key(entry, self.config, self.config.settings.players):
             entry = self._tried(entry, None)
-        was = self.into.manifest.entries.get(entry.name) if self.into else None
+        was = (
+            self.into.manifest.entries.get(entry.name)
+            if self.into and not self.may_change
+            else None
+        )
         if self.into and was and not is_resumed and not difference(was, now := knowing(was, entry)):
             try:
                 return self.checked_against(self.into, entry.name, now)
@@ -49,6 +59,14 @@ class Vetting:
                     "Put it back as it was, or start a new run."
                 ) from None
         return entry
+
+    def recognises(self, run: StoredRun, name: str, entry: Entry) -> bool:
+        """Whether a bot that has been vetted is the one that a run has under this name."""
+        was = run.manifest.entries[name]
+        with suppress(InputError):
+            now = knowing(was, entry)
+            return not difference(was, now) and bool(self.checked_against(run, name, now))
+        return False
 
     def _as_it_played(self, entry: Entry, is_resumed: bool) -> Entry:
         assert entry.kept_in

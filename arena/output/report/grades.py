@@ -1,6 +1,7 @@
 """What the page shows of a run's last analysis, if it has had one."""
 
 from functools import cached_property, partial
+from pathlib import Path
 
 import pyarrow.compute as pc
 
@@ -24,7 +25,10 @@ class Grades:
         self._table = read_grades(run.folder, asked.budget if asked else None)
         chosen = self._table.filter(pc.field("game").isin(asked.games)) if asked else self._table
         if chosen:
-            bot, replay = asked.bot if asked else None, partial(replay_command, run.path)
+            bot, replay = (
+                asked.bot if asked else None,
+                partial(replay_command, Path("RUN") if run.manifest.config.contest else run.path),
+            )
             words = run.manifest.lexicon.name
             self.review = Review(verdict_of(run, chosen, bot), words, replay, bot=bot)
 

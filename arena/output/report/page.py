@@ -48,7 +48,7 @@ def write_report(results: Results, file: Path | None = None) -> Path:
         facts=list(filter(None, summary.facts(results))),
         warnings=list(summary.warnings(results)),
         provenance=summary.provenance(results),
-        config=summary.config_text(run.manifest.config),
+        config=not results.is_contest and summary.config_text(run.manifest.config),
         rule_file=rule_file(run.rules),
         fingerprints={v.label: v.fingerprint for v in versions} or run.manifest.fingerprints,
         rules=run.rules,
@@ -143,7 +143,7 @@ def _figures(results: Results) -> dict[str, Any]:
     shown = set(overview.bots) if overview.alone else {side.name for side in sides}
     picks = viewer.worth_showing(overview.notable, shown, MAX_CHARTED)
     grades = Grades(results.runs[0], is_whole=results.source is results.runs[0])
-    entries = viewer.menu(run, [*picks, *grades.picks()], bool(standings.luck))
+    entries = viewer.menu(run, [*picks, *grades.picks()], bool(standings.luck), results.is_contest)
     figures = {
         "sides": sides,
         "colour_of": {side.name: side.colour for side in sides},

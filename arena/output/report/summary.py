@@ -105,7 +105,9 @@ def facts(results: Results) -> Iterator[str]:
 
 def warnings(results: Results) -> Iterator[str]:
     runs = results.runs
-    yield from results.remarks
+    yield from () if results.is_contest else results.remarks  # which name runs and files
+    if results.set_aside:
+        yield f"Set aside, as they did not load or kept forfeiting: {', '.join(results.set_aside)}."
     if results.pulse:
         yield f"As of {time.strftime('%H:%M %Z')}. {status(results)}"
     elif results.missing:

@@ -181,6 +181,9 @@ def self_play_table(summary: SelfPlaySummary) -> Table:
 
 def runs_table(runs: Sequence[StoredRun]) -> Table:
     rows = [
-        [str(run.path), run.manifest.created[:10], str(run.manifest.config.seed)] for run in runs
+        [config.name, run.manifest.created[:10], "secret"]
+        if (config := run.manifest.config).contest
+        else [str(run.path), run.manifest.created[:10], str(config.seed)]
+        for run in runs
     ]
     return Table(["Run", "Started", "Seed"], rows)

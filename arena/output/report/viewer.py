@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
@@ -38,14 +39,17 @@ class Shown(NamedTuple):
     command: str
 
 
-def menu(run: Games, picks: list[Notable], luck: bool) -> list[Shown]:
-    stories = {story.row["game"]: story for story in _stories(run, picks, luck)}
+def menu(run: Games, picks: list[Notable], luck: bool, is_public: bool) -> list[Shown]:
+    """What `is_public` has no path, and none of a bot's notes or tracebacks."""
+    stories = {story.row["game"]: story for story in _stories(run, picks, luck, is_public)}
     return [
         Shown(
             notable_title(pick),
             story := stories[pick.row["game"]],
             _first_step(pick, story),
-            replay_command(run.path_of(pick.shard).absolute(), pick.row["game"]),
+            replay_command(
+                Path("RUN") if is_public else run.path_of(pick.shard).absolute(), pick.row["game"]
+            ),
         )
         for pick in picks
     ]
@@ -71,7 +75,7 @@ def _dump(value: Any) -> str:
     return json.dumps(value, separators=(",", ":")).translate(_ESCAPES)
 
 
-def _stories(run: Games, picks: list[Notable], luck: bool) -> Iterator[Story]:
+def _stories(run: Games, picks: list[Notable], luck: bool, is_public: bool) -> Iterator[Story]:
     wanted: dict[str, set[str]] = defaultdict(set)
     for pick in picks:
         wanted[pick.shard].add(pick.row["game"])
@@ -79,13 +83,19 @@ def _stories(run: Games, picks: list[Notable], luck: bool) -> Iterator[Story]:
         chosen = pc.field("game").isin(sorted(ids))
         moves: dict[str, list[Row]] = defaultdict(list)
         for move in run.shard("moves", shard).filter(chosen).to_pylist():
-            moves[move["game"]].append(move)
+            moves[move["game"]].append(_withheld(move) if is_public else move)
         for row in (
             run.shard("games", shard, [*GAMES.names, *LUCK.names[1:] * luck])
             .filter(chosen)
             .to_pylist()
         ):
-            yield Story.of(run, row, moves[row["game"]])
+            yield Story.of(run, _withheld(row) if is_public else row, moves[row["game"]])
+
+
+def _withheld(row: Row) -> Row:
+    """Of the texts that a bot had a hand in, only their kind."""
+    texts = (key for key in ("fault", "forfeit_reason") if row.get(key))
+    return row | {key: row[key].partition(":")[0] for key in texts} | {"notes": None}
 
 
 def _first_step(pick: Notable, story: Story) -> int:

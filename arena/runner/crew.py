@@ -12,7 +12,6 @@ from arena.runner.baton import NOBODY, RUNNER, Baton
 from arena.runner.families import Families
 from arena.runner.games import MAX_HOSTS, Games
 from arena.runner.host import Host
-from arena.runner.job import memory_limit_mb
 from arena.runner.referee import Referee
 from arena.runner.sheet import NO_TICKET
 from arena.seats import check_confinement
@@ -33,7 +32,6 @@ class Crew:
         self.hosts: dict[int, Host] = {}
         self.lines: deque[tuple[str, str]] = deque()  # what bots said, with its game
         self._families, self._surveyed = Families(janitor.pid), time.monotonic()
-        self._limit_mb = memory_limit_mb(job.memory_mb, job.workers)
         self._core = claim_core(f"arena-{job.id}") if job.wants_own_cores() else None
 
     def start(self, tickets: Collection[int]) -> None:
@@ -101,10 +99,7 @@ class Crew:
             self._survey()
             playing = list(self.hosts)
         for host in (self.hosts[slot] for slot in set(playing) if slot in self.hosts):
-            limit = self._limit_mb
-            if host.owner and not self._job.memory_mb:  # a bot may use all that it has reserved
-                reserved = self._job.entries[host.owner].resources.get("memory", 0)
-                limit = max(limit, int(reserved) >> 20)
+            limit = self._job.memory_of(host.owner)
             if not host.cause and self._families.exceeds(host.process.pid, limit):
                 self.kill(host, f"out of memory: over `memory_mb`, {limit:,}")
 

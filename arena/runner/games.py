@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import engine
 from arena import luck
 from arena.entrants import File
-from arena.runner.job import Job, user_path
+from arena.runner.job import Job, memory_limit_mb, user_path
 from engine import Book
 
 if TYPE_CHECKING:
@@ -98,6 +98,15 @@ class Games(Job):
         total = sum(each, Counter[str]())
         total["CPU"] = max((needs["CPU"] for needs in each), default=0)
         return +total
+
+    def memory_of(self, bot: str | None) -> int:
+        """The megabytes that it may hold: `memory_mb`, or else a share or all that it reserves."""
+        reserved = self.entries[bot].resources.get("memory", 0) if bot else 0
+        return self.memory_mb or max(self._memory_share, int(reserved) >> 20)
+
+    @cached_property
+    def _memory_share(self) -> int:
+        return memory_limit_mb(None, self.workers)
 
     def has_room_for(self, bots: Iterable[str]) -> bool:
         """Whether what a worker reserves is enough to have all of these loaded."""

@@ -11,7 +11,6 @@ from arena.entrants import Site
 from arena.errors import RunError
 from arena.runner.debugger import examine, pausing
 from arena.runner.games import Games
-from arena.runner.job import memory_limit_mb
 from arena.runner.sheet import (
     CALL,
     CALL_SHIFT,
@@ -213,7 +212,7 @@ class Referee:
 
     def _build(self, key: tuple[str, int]) -> Bot:
         job, site = self.job, self.sites[key[0]]
-        limit = memory_limit_mb(job.memory_mb, 1) if site.entry.sealed else None
+        limit = job.memory_of(key[0]) if site.entry.sealed else None
         return make_bot(site, Setting(job.rules, job.lexicon, len(self._names), limit))
 
     def _clock_of(self, bot: Bot) -> Clock:

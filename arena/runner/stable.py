@@ -19,10 +19,9 @@ Key = tuple[str, int]  # a bot, and how many seats at the table it has before th
 
 class Stable:
     def __init__(self, job: Games, sites: Mapping[str, Site]) -> None:
-        self._entries, self._sites = job.entries, sites
-        self._memory_mb = memory_limit_mb(job.memory_mb, job.workers)
+        self._job, self._entries, self._sites = job, job.entries, sites
         players = len(job.schedule.tables[0])
-        self._setting = Setting(job.rules, job.lexicon, players, self._memory_mb)
+        self._setting = Setting(job.rules, job.lexicon, players)
         self._most = max(MAX_HOSTS, memory_limit_mb(None, job.workers) // _PROCESS_MB)
         self._free: dict[Key, list[Seat]] = defaultdict(list)
         self._remotes: dict[Key, Remote] = {}
@@ -32,7 +31,8 @@ class Stable:
 
     def has_room(self, seating: Sequence[str]) -> bool:
         """Whether these bots can play one more game, beside those that they are playing."""
-        return all(self._has_room(name) for name in seating if self._out[name])
+        fits = self._job.has_room_for([*seating, *+self._out])
+        return fits and all(self._has_room(name) for name in seating if self._out[name])
 
     def _has_room(self, name: str) -> bool:
         entry = self._entries[name]
@@ -43,7 +43,7 @@ class Stable:
             return False
         own = (child.pid for child, owner in self._children.items() if owner == name)
         family = [each for pid in own for each in descendants(pid, with_root=True)]
-        if holds_over(family, self._memory_mb / 3):
+        if holds_over(family, self._job.memory_of(name) / 3):
             self._full.add(name)
         return name not in self._full
 
@@ -66,19 +66,27 @@ class Stable:
         if site.entry.built_in:
             return make_bot(site, self._setting)
         self._make_room(key[0])
+        setting = self._setting._replace(memory_mb=self._job.memory_of(key[0]))
         if site.entry.command:
-            return make_bot(site, self._setting)
+            return make_bot(site, setting)
         key = key if site.entry.sealed else (key[0], 0)
         if key not in self._remotes or self._remotes[key].child.lost:
-            self._remotes[key] = start_remote(site, self._setting)
+            self._remotes[key] = start_remote(site, setting)
         return self._remotes[key].seat()
 
     def _make_room(self, newcomer: str) -> None:
+        """Let idle bots go, the longest unused first, until there is memory and `resources`."""
+        for idle in dict.fromkeys(self._children.values()):
+            loaded = {newcomer} | {name for child, name in self._children.items() if not child.lost}
+            in_the_way = self._entries[idle].resources and not self._job.has_room_for(loaded)
+            if (
+                idle != newcomer
+                and not self._out[idle]
+                and (in_the_way or len(loaded) > self._most)
+            ):
+                for child in (child for child, name in self._children.items() if name == idle):
+                    child.close()
         self._children = {child: name for child, name in self._children.items() if not child.lost}
-        if len({*self._children.values(), newcomer}) > self._most:
-            idle = next((name for name in self._children.values() if not self._out[name]), None)
-            for child in (child for child, name in self._children.items() if name == idle):
-                child.close()
 
     def check_limits(self) -> None:
         """Of the bots that are not playing too."""

@@ -1,4 +1,4 @@
-"""The figures of docs/simulation.md.
+"""The figures of docs/figures.md.
 
 python scripts/check_simulation.py [rollouts] [endgames] [inference] [calibration]
 """

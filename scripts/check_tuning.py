@@ -1,4 +1,4 @@
-"""For docs/tuning.md: python scripts/check_tuning.py [pool|tiles|levels|vocabulary]..."""
+"""For docs/figures.md: python scripts/check_tuning.py [pool|tiles|levels|vocabulary]..."""
 
 import statistics
 import sys

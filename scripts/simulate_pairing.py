@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python scripts/simulate_pairing.py [--runs 200] [--seed 1]
 
-Prints the table of docs/ratings.md. Every table has deals of its own, in both formats.
+Prints the table of docs/figures.md. Every table has deals of its own, in both formats.
 """
 
 import argparse

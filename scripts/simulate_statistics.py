@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python scripts/simulate_statistics.py [--effort 0.1] [--seed 1]
 
-Prints the tables of docs/ratings.md. The tests run a few of the same cases with fewer runs.
+Prints the tables of docs/figures.md. The tests run a few of the same cases with fewer runs.
 """
 
 import argparse

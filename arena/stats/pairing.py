@@ -1,4 +1,8 @@
-"""Whom to pair next: the tables whose games tell most about the order, or about the best bot."""
+"""Whom to pair next: the tables whose games tell most about the order, or about the best bot.
+
+For the order, a pair's share of a round is `(p(1-p))^4`, for a chance `p` of winning, times the
+variance of their gap. For the best, it is the product of their chances of beating the leader.
+"""
 
 from collections import Counter
 from typing import NamedTuple, Self

@@ -1,4 +1,9 @@
-"""The properties of a board that the games' descriptions speak of, computed from its squares."""
+"""The properties of a board that the games' descriptions speak of, computed from its squares.
+
+Those of `lexeme` and `lexio` give constraints and no layout. `published.py` lists them. `lexeme`'s
+allows a rack to cover two word premiums only in rows 2 and 12. We take that to mean unaided by
+tiles already down, which no layout could prevent.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,4 +1,17 @@
-"""A tile set worked out from a word list. docs/rules.md gives the formula and its source."""
+"""A tile set worked out from a word list, by the formula that `lexeme` publishes.
+
+1. Keep the words of up to 7 letters†, less those that are another listed word plus `s`, `es`, `ed`
+   or `ing`. Count each letter in them, giving `f`.
+2. A letter's quota is its share of the tiles. It gets the whole part of that, and at least one†.
+   Tiles still left go one at a time to the letter furthest below its quota. If the minimum of one
+   overshoots the total, the letters furthest above their quota give tiles back†.
+3. A letter's value is `min(10, round((f / f_max) ** -0.9))`, and 10 if it never occurs†.
+
+A † marks our own choice. The description counts the whole list, but only with a limit of 7 or 8
+letters does ENABLE give its figures: 9 `S` tiles before inflections are dropped, 5 after, and 38.3%
+vowels. Its 32.7% vowels before that cannot be reached, since no number of tiles is 32.7% of 94.
+`lexio` says only that its values run from 1 to 10, so it has the same formula†.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

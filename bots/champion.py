@@ -1,7 +1,7 @@
 import os
 from math import inf
 
-from bots._allowance import Budget, Deadline
+from bots._allowance import Budget, Deadline, seconds_for_move
 from bots._leaves import note_other_words
 from bots._thinking import glance, think
 from bots.base import Bot
@@ -9,7 +9,8 @@ from engine import Candidate, Evaluation, InputError, Move, View, check_fits, wh
 
 __all__ = ["Champion"]
 
-_CLOCK_SHARE = 0.7  # of `move_time`, at most
+_LEAST_SEARCH = 0.002  # seconds; a search of less would take longer than that, and gain nothing
+_LAST_SECONDS = 0.004  # on the game clock, with which even a glance is too slow
 _NOTED = 3
 
 
@@ -18,7 +19,8 @@ class Champion(Bot):
     suggest. With two seats it searches the last draws and the endgame.
 
     `budget` is how many positions it may look at for one move, or else `seconds` how long it may
-    think. `evaluation` is a file from `arena train --evaluation`.
+    think. With neither it shares out a game clock, if there is one. `evaluation` is a file from
+    `arena train --evaluation`.
     """
 
     def __init__(
@@ -35,7 +37,7 @@ class Champion(Bot):
             ):
                 raise InputError(f"seconds must be a number above 0, not {seconds!r}.")
         self.budget = 8000 if budget is None else whole_number(budget, "budget", 0)
-        self.seconds = seconds
+        self.seconds, self._most = seconds, budget or 0
         self._evaluation = None if evaluation is None else Evaluation.load(evaluation)
 
     def run_start(self, view: View) -> None:
@@ -46,6 +48,8 @@ class Champion(Bot):
         glance(view, self._evaluation)  # so that its first move is no slower than the rest
 
     def choose(self, view: View) -> Move | str:
+        if view.game_time_left[view.seat] < _LAST_SECONDS:
+            return view.best_move()
         ranked = self._ranked(view)
         view.note(
             chance=round(ranked[0].chance, 3),
@@ -57,6 +61,8 @@ class Champion(Bot):
         if not self.budget:
             return glance(view, self._evaluation)
         allowance = Budget(self.budget)
-        if self.seconds:
-            allowance = Deadline(min(self.seconds, _CLOCK_SHARE * view.time_left))
+        if self.seconds or view.game_time_left[view.seat] < inf:
+            if (affordable := seconds_for_move(view)) < _LEAST_SEARCH:
+                return glance(view, self._evaluation)
+            allowance = Deadline(min(self.seconds or inf, affordable), self._most)
         return think(view, self._evaluation, allowance, thorough=True)

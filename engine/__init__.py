@@ -53,7 +53,7 @@ with capture_imports(LazyImporter()):
     from engine.relaying import Listener, News, Teller, marked, received, sendable
     from engine.rules.absent import ABSENT_RULES, CLOCK_KEYS
     from engine.rules.lexicon import Lexicon, restore_words, save_words
-    from engine.rules.result import Result
+    from engine.rules.result import Result, places
     from engine.rules.rule_file import built_in_file
     from engine.rules.rules import (
         BUILT_IN,
@@ -63,7 +63,7 @@ with capture_imports(LazyImporter()):
         square_name,
         start_names,
     )
-    from engine.view import View, notes_of
+    from engine.view import Clocks, View, clocks_of, notes_of, show_clocks
     from engine.views import Views
     from engine.vocabulary import Vocabulary
 

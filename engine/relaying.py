@@ -10,7 +10,7 @@ from engine.game.move import Move
 from engine.game.stand_in import Opening, StandIn, Told, opening_of, told_to
 from engine.rules.lexicon import Lexicon
 from engine.rules.rules import Rules
-from engine.view import View
+from engine.view import Clocks, View, clocks_of, show_clocks
 
 _LARGEST = 1 << 62
 
@@ -22,6 +22,7 @@ class News(NamedTuple):
     turns: list[Told]
     seconds: float
     refusal: str | None
+    clocks: Clocks | None
 
 
 class Teller:
@@ -35,7 +36,7 @@ class Teller:
         if game is not self._game:
             self._game, self._turn, opening = game, 0, opening_of(game, view._seat)
         turns, self._turn = told_to(game, view._seat, self._turn), game._turn
-        return News(opening, turns, seconds, view.refusal)
+        return News(opening, turns, seconds, view.refusal, clocks_of(view))
 
 
 class Listener:
@@ -45,14 +46,14 @@ class Listener:
         self._game_of, self._view_of = (rules, lexicon, players), view_of
 
     def view(self, news: News) -> View:
-        opening, turns, seconds, refusal = news
+        opening, turns, seconds, refusal, clocks = news
         if opening:
             self._game = StandIn(*self._game_of, opening)
         self._game.follow(turns)
-        deadline = perf_counter_ns() + seconds * 1e9
+        deadline = (now := perf_counter_ns()) + seconds * 1e9
         view: View = self._view_of(self._game, self._game._viewer, deadline)
         view.refusal = refusal
-        return view
+        return show_clocks(view, clocks, now if seconds < inf else None) if clocks else view
 
 
 def marked(views: list[View]) -> Callable[[], None]:

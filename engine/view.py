@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from operator import attrgetter, index
 from time import perf_counter_ns
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,14 @@ from engine.rules.rules import Rules
 _EQUITY = attrgetter("move._equity")
 
 
+class Clocks(NamedTuple):
+    """A table's game clocks, as a referee shows them to one seat."""
+
+    left: Sequence[float]  # each seat's seconds
+    increment: float
+    patience: float  # the seconds for which this seat's answer is awaited
+
+
 class View:
     """One seat's knowledge at one turn. It stays as it was when the game moves on.
 
@@ -53,6 +61,8 @@ class View:
     """Why this turn's last attempt was refused, or None."""
 
     _notes: dict[str, Any] | None = None
+    _clocks: Clocks | None = None
+    _started: int | None = None  # since when this seat's has been running
 
     def __init__(self, _game: Game, _seat: int, _deadline: float = inf, /) -> None:
         self._deadline = _deadline  # on the clock of `perf_counter_ns`
@@ -154,8 +164,21 @@ class View:
 
     @property
     def time_left(self) -> float:
-        """Seconds left for this move, or infinity when there is no clock."""
+        """Seconds that this move may still take at no cost, or infinity when there is no limit."""
         return max(0.0, (self._deadline - perf_counter_ns()) / 1e9)
+
+    @property
+    def game_time_left(self) -> tuple[float, ...]:
+        """Each seat's seconds for the game: below 0 in overtime, and infinity with no clock."""
+        clocks = list(self._clocks.left) if self._clocks else [inf] * self._live.players
+        if self._started is not None:
+            clocks[self._seat] -= (perf_counter_ns() - self._started) / 1e9
+        return tuple(clocks)
+
+    @property
+    def increment(self) -> float:
+        """The seconds that this seat's clock gains after each of its moves."""
+        return self._clocks.increment if self._clocks else 0.0
 
     @property
     def rng(self) -> np.random.Generator:
@@ -323,3 +346,16 @@ def best_moves_of(views: list[View], k: int, leaves: LeaveTerms | None, alone: b
 
 
 notes_of: Callable[[View], dict[str, Any] | None] = attrgetter("_notes")
+
+
+def show_clocks(view: View, clocks: Clocks, started: int | None = None) -> View:
+    """For a referee. If the seat is to move, its clock has been running since `started`."""
+    view._clocks, view._started = clocks, started
+    if started is not None:
+        view._deadline = min(view._deadline, started + 1e9 * clocks.left[view._seat])
+    return view
+
+
+def clocks_of(view: View) -> Clocks | None:
+    """As they stand now."""
+    return view._clocks and view._clocks._replace(left=view.game_time_left)

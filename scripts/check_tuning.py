@@ -4,6 +4,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,12 @@ TILES = f"{CONFIGS}/example_tiles.py:Tiles"
 FRESH = 7015  # a seed that nothing is tuned on
 
 
-def tuned(config: str, target: float | None = None, **options: int) -> dict[str, Any]:
+def tuned(config: str, target: Sequence[float] = (), **options: int) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         loaded = load_config(CONFIGS / config, {"backend": "local", **options})
         tuning = tune(loaded, Path(folder), target).tuning
-    assert tuning and tuning.levels[0].params
-    return tuning.levels[0].params
+    assert tuning
+    return [level.params or {} for level in tuning.levels]
 
 
 def elo(bot: dict[str, Any], other: dict[str, Any], rules: str, games: int) -> str:
@@ -55,16 +56,17 @@ def pool() -> None:
 
 
 def tiles() -> None:
-    best = {"use": TILES, "params": tuned("tune.yaml", games=400_000, seed=100)}
+    best = {"use": TILES, "params": tuned("tune.yaml", games=400_000, seed=100)[0]}
     print("best known:", best["params"], elo(best, {"use": "sharp"}, "classic", 40_000), flush=True)
     for seed in (1, 2, 3):
-        found = {"use": TILES, "params": tuned("tune.yaml", seed=seed)}
+        found = {"use": TILES, "params": tuned("tune.yaml", seed=seed)[0]}
         print(found["params"], elo(found, best, "classic", 40_000), flush=True)
 
 
 def levels() -> None:
-    for target in (-50, -150, -300, -500):
-        found = {"use": "better", "params": tuned("level.yaml", target)}
+    targets = [-100, -250, -500]
+    for target, params in zip(targets, tuned("level.yaml", targets), strict=True):
+        found = {"use": "better", "params": params}
         print(target, found["params"], elo(found, {"use": "sharp"}, "lexeme", 80_000), flush=True)
 
 

@@ -34,6 +34,7 @@ class Verdict(NamedTuple):
     subject: Losses | None
     rival: Losses | None  # the best of the others
     gap: Estimate | None  # how much more the subject loses
+    penalties: Mapping[str, float] = {}  # the points a game that bots paid for overtime as well
 
 
 def summarise(

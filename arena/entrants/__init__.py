@@ -20,3 +20,4 @@ with capture_imports(LazyImporter()):
     from arena.entrants.importing import being_imported, load_engine, locate
     from arena.entrants.journal import Access, Journal, Kind, watching
     from arena.entrants.site import Site
+    from arena.entrants.time_control import LOST_ON_TIME, Overtime, TimeControl

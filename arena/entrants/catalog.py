@@ -13,6 +13,7 @@ class BuiltIn(NamedTuple):
     version: int  # stands for the source in fingerprints: raise it when the bot's play changes
     file_params: tuple[str, ...] = ()  # those that name a file, which counts like one of `files`
     timed: bool = False  # whether `move_time` can change its play
+    searches: bool = False  # whether it is slow enough for a game clock to matter
 
 
 BUILT_IN_BOTS = {
@@ -21,8 +22,8 @@ BUILT_IN_BOTS = {
     "better": BuiltIn("bots.better:Better", 1),
     "sharp": BuiltIn("bots.sharp:Sharp", 1),
     "keeper": BuiltIn("bots.keeper:Keeper", 2, ("leaves",)),
-    "master": BuiltIn("bots.master:Master", 2, ("leaves",)),
-    "champion": BuiltIn("bots.champion:Champion", 2, ("evaluation",), timed=True),
+    "master": BuiltIn("bots.master:Master", 2, ("leaves",), searches=True),
+    "champion": BuiltIn("bots.champion:Champion", 2, ("evaluation",), timed=True, searches=True),
 }
 
 

@@ -8,15 +8,18 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
 from arena.entrants.catalog import BUILT_IN_BOTS
 from arena.entrants.files import KEPT_MEGABYTES, File, files_in, files_named
 from arena.entrants.importing import locate
+from arena.entrants.time_control import TimeControl
 from engine import InputError
 
 MAX_FILES = 20_000
+_AMPLE_SECONDS = 0.02  # for a game of any built-in bot that does not search
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,13 @@ class Entry:
 
     name: str
     folder: str  # the config's
-    use: str = ""  # as the config wrote it, like the next six
+    use: str = ""  # as the config wrote it, like the next seven
     command: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()  # `files`
     vocabulary: str = ""
     params: dict[str, Any] = field(default_factory=dict)
     move_time: float | None = None
+    clock: TimeControl | None = None
     resources: dict[str, float] = field(default_factory=dict)
     target: str = ""  # what `use` leads to: a built-in's name, /file.py:Class or module:Class
     release: int = 0  # a built-in's version
@@ -86,6 +90,17 @@ class Entry:
     def is_python(self) -> bool:
         """Whether it is Python code of the user's: neither built in nor a command."""
         return bool(self.target) and not self.built_in
+
+    @property
+    def minds_clock(self) -> bool:
+        """Whether its game clock is part of who it is. Even one that never looks can run out."""
+        is_instant = self.built_in and not BUILT_IN_BOTS[self.built_in].searches
+        return not is_instant or bool(self.clock and self.clock.game_time < _AMPLE_SECONDS)
+
+    @property
+    def first_move_time(self) -> float:
+        """The seconds that its first move may take."""
+        return min(self.move_time or inf, self.clock.game_time if self.clock else inf)
 
     @property
     def source(self) -> File | None:

@@ -129,6 +129,8 @@ class Review:
             ),
             *([name.capitalize(), *(cell(bot, bot.kinds[name]) for bot in bots)] for name in kinds),
         ]
+        if paid := verdict.penalties:
+            rows.append(["Overtime, as well", *(f"{paid.get(bot.bot, 0):.1f}" for bot in bots)])
         if self._moves:
             rows.insert(
                 1, ["Moves graded", *("{} of {}".format(*self._moves[b.bot]) for b in bots)]
@@ -182,6 +184,7 @@ class Review:
                 "games": each.games,
                 "loss": each.points.to_json(),
                 "win_loss": each.wins.to_json(),
+                "penalty": verdict.penalties.get(each.bot, 0.0),
                 "phases": {name: part.to_json() for name, part in each.phases.items()},
                 "kinds": {name: part.to_json() for name, part in each.kinds.items()},
             }

@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
+from arena.output.clocks import clock_rows, clocks_json
 from arena.output.field import best_json, best_sentence, status
 from arena.output.luck import luck_and_skill, luck_hint
 from arena.output.sprt import sprt_sentence
@@ -36,7 +37,7 @@ def results_json(results: Results) -> dict[str, Any]:
         found["path"] = str(results.runs[0].path)
     if results.played.checked:
         found["positions_checked"] = results.played.checked
-    found |= results.standings.to_json() | best_json(results)
+    found |= results.standings.to_json() | best_json(results) | clocks_json(results)
     if results.is_contest:
         found["set_aside"] = results.set_aside
     if results.without:
@@ -79,6 +80,12 @@ def print_results(results: Results, console: Console) -> None:
         print_self_play(results.self_play, console)
     else:
         print_standings(results.standings, console)
+    if rows := clock_rows(results):
+        console.print()
+        bots, *figures, clocks = (
+            Column(heading, cells) for heading, *cells in zip(*rows, strict=True)
+        )
+        print_table(console, [bots._replace(left=True)], [figures, [clocks._replace(left=True)]])
     if versions := sorted(results.versions, key=lambda version: version.first_played):
         console.print()
         dates = Column("First played", [each.date for each in versions], left=True)

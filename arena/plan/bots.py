@@ -16,6 +16,7 @@ from arena.plan.kept import kept_bot
 from arena.plan.keys import BotFile, ConfigFile
 from arena.plan.patterns import MAX_BOTS, check_links, is_pattern, matches
 from arena.plan.ranges import ranges_of, starts
+from arena.plan.timing import timing_of
 from arena.system import printable
 from engine import InputError, suggest
 from engine.files import Document, Misfit, missing_file
@@ -78,7 +79,6 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
         raise Misfit("use", "a bot needs `use` or `command`, as in {name: mine, use: sharp}.")
     use = "" if bot.command else _home_expanded(bot.use or bot.name)
     files = list(map(_home_expanded, bot.files))
-    move_time = bot.move_time if "move_time" in bot.model_fields_set else file.move_time
     try:
         kept = kept_bot(use, folder)
         target = locate(use, folder)[0] if use and not kept else ""
@@ -92,12 +92,7 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
         files.append(vocabulary)
     if bot.command:
         _check_program(bot.command[0], folder)
-    if (
-        kept
-        and (kept.timed or (kept.is_python and not kept.tried))
-        and "move_time" not in bot.model_fields_set
-    ):
-        move_time = kept.move_time  # which is, or may be, part of how it played
+    timing = timing_of(bot, file, kept)
     built_in = target if target in BUILT_IN_BOTS else ""
     default_name = built_in or use.rpartition(":")[2].strip() or Path([use, *bot.command][-1]).stem
     file_params = BUILT_IN_BOTS[built_in].file_params if built_in else ()
@@ -114,7 +109,8 @@ def _entries(bot: BotFile, file: ConfigFile, folder: Path) -> Iterator[Entry]:
                 entry.naming(params),
                 name=name,
                 params=entry.params | params,
-                move_time=move_time,
+                move_time=timing.move_time,
+                clock=timing.clock,
                 resources=bot.resources or entry.resources,
             )
         except InputError as error:

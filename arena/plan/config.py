@@ -29,6 +29,7 @@ from arena.plan.manifest import (
     is_run,
 )
 from arena.plan.ranges import Range, ranges_of
+from arena.plan.timing import GAME_CLOCK, check_needless
 from arena.stats import deals_to_connect
 from arena.system import command_line
 from engine import BUILT_IN, Book, InputError, Lexicon, Rules, check_players, suggest
@@ -225,6 +226,8 @@ def resolve_config(
         filled_in["sprt"] = None
     if file.contest and "seed" not in given:
         filled_in["seed"] = secrets.randbits(63)
+    if file.game_time and "move_time" not in given:
+        filled_in["move_time"] = None
     if file.anchors:
         filled_in["anchors"] = _anchors(document, file, entries)
     if kind.has_rounds:
@@ -233,9 +236,14 @@ def resolve_config(
     keys = {
         key: value for key, value in file if key not in _LATER_KEYS or value != _LATER_KEYS[key]
     }
+    keys = {
+        key: value for key, value in keys.items() if key not in GAME_CLOCK
+    }  # each bot has its own
     settings = Settings.model_validate(keys | filled_in)
     try:
         settings.tournament().check()
+        if not (file.game_time or any(entry.clock for entry in entries)):
+            check_needless(file)
     except Misfit as error:
         raise document.error([error.key], f"{error}{set_aside_lines(set_aside)}") from None
     items = {entry.name: index for index, group in by_item.items() for entry in group}

@@ -17,6 +17,8 @@ def changed_bots(old: Manifest, config: Config) -> dict[str, str]:
                 changed[name] = f'the run\'s bot "{name}" is missing, and a run can only grow'
         elif found := difference(old.entries[name], entry):
             changed[name] = f'bot "{name}" has changed: {found}'
+        elif entry.clock != (clock := old.entries[name].clock):
+            changed[name] = f'the clock of "{name}" is {entry.clock or "off"}, not {clock or "off"}'
         elif (now := entry.move_time) != bot.move_time:
             changed[name] = (
                 f'the `move_time` of "{name}" is {now}, but the run\'s is {bot.move_time}'

@@ -44,6 +44,6 @@ def borrow(run: Path, written: str) -> Entry:
 
 def as_it_is(entry: Entry, folder: Path) -> Entry:
     """One of a run's own bots, from its files as they are now."""
-    settings = ("vocabulary", "params", "move_time", "resources", "home", "sealed")
+    settings = ("vocabulary", "params", "move_time", "clock", "resources", "home", "sealed")
     given = {key: getattr(entry, key) for key in settings}
     return Entry.of(entry.name, folder, entry.use, entry.command, entry.listed, **given)

@@ -2,19 +2,21 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from arena import entrants
 from arena.plan.formats import FORMATS, SprtBounds
 from engine import ABSENT_RULES, CLOCK_KEYS, Rules
-from engine.files import Real, Section, Text, Whole, fold, one_of, typed
+from engine.files import Misfit, Real, Section, Text, Whole, fold, one_of, typed
 
 MAX_GAMES = 10**9
 MAX_ANCHOR = 10_000
 MAX_WORKERS = 10_000
 MAX_MOVE_TIME = 86_400
+_MOST_PERIODS = 10_000
+MOVE_TIME = 10  # for a bot with no `game_time`
 
 
 def _listed(value: object) -> object:
@@ -34,6 +36,14 @@ def _resource_names(value: object) -> object:
 
 def _no_limit(value: object) -> object:
     return None if fold(value) == "none" else value
+
+
+def _overtime(value: object) -> object:
+    if value is None or isinstance(value, dict):
+        return value
+    if fold(value) != "forfeit":
+        raise ValueError("write `forfeit`, or its cost, such as {points: 10, per: 60}.")
+    return None
 
 
 def _entry(value: object) -> object:
@@ -79,12 +89,27 @@ def _command(value: object) -> object:
 
 _Seconds = Annotated[Real, Field(gt=0, le=MAX_MOVE_TIME)]
 _MoveTime = Annotated[_Seconds | None, BeforeValidator(_no_limit)]
+_ClockSeconds = Annotated[Real, Field(ge=0.001, le=MAX_MOVE_TIME)]
+_GameTime = Annotated[_ClockSeconds | None, BeforeValidator(_no_limit)]
+_Increment = Annotated[Real, Field(ge=0, le=MAX_MOVE_TIME)]
 _Amount = Annotated[Real, Field(ge=0.001, le=1e15)]
 _Rating = Annotated[Real, Field(ge=-MAX_ANCHOR, le=MAX_ANCHOR)]
 _Texts = Annotated[list[Text], BeforeValidator(_listed)]
 
 
-_CLOCKS = {CLOCK_KEYS: "The clock is `move_time`, in seconds for each move."}
+_CLOCKS = {CLOCK_KEYS: "The clock is `game_time`, `increment`, `overtime` and `move_time`."}
+
+
+class OvertimeFile(Section):
+    points: Annotated[Whole, Field(ge=0, le=1000)]
+    per: _ClockSeconds
+    limit: _ClockSeconds | None = None
+
+    @model_validator(mode="after")
+    def _in_reach(self) -> Self:
+        if self.limit and self.limit > _MOST_PERIODS * self.per:
+            raise Misfit("limit", f"overtime has at most {_MOST_PERIODS:,} periods.")
+        return self
 
 
 class BotFile(Section):
@@ -102,6 +127,9 @@ class BotFile(Section):
         default_factory=dict
     )
     move_time: _MoveTime = None
+    game_time: _GameTime = None
+    increment: _Increment = 0
+    overtime: Annotated[OvertimeFile | None, BeforeValidator(_overtime)] = None
 
 
 class ConfigFile(Section):
@@ -125,7 +153,10 @@ class ConfigFile(Section):
     anchors: Annotated[dict[Text, _Rating], BeforeValidator(_mapping)] = Field(default_factory=dict)
     contest: Annotated[bool, BeforeValidator(typed)] = False
     players: Whole = 2
-    move_time: _MoveTime = 10
+    move_time: _MoveTime = MOVE_TIME
+    game_time: _GameTime = None
+    increment: _Increment = 0
+    overtime: Annotated[OvertimeFile | None, BeforeValidator(_overtime)] = None
     bots: Annotated[list[Annotated[BotFile, BeforeValidator(_entry)]], BeforeValidator(_listed)] = (
         Field(default_factory=list)
     )

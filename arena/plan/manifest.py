@@ -52,6 +52,9 @@ class BotSettings(_Stored):
     vocabulary: str = ""
     resources: dict[str, float] = Field(default_factory=dict)
     move_time: Number | None
+    game_time: Number | None = None
+    increment: Number = 0
+    overtime: dict[str, Number] | None = None
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
@@ -61,6 +64,8 @@ class BotSettings(_Stored):
             "files": [] if entry.borrowed else list(entry.listed),
             "move_time": entry.move_time,
         }
+        if entry.clock:
+            rest |= entry.clock.as_keys()
         if entry.resources:
             rest["resources"] = dict(entry.resources)
         if entry.vocabulary and not entry.borrowed:

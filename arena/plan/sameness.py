@@ -27,6 +27,8 @@ def difference(was: Entry, now: Entry) -> str:
         return "it is another class, command or vocabulary"
     if was.params != now.params:
         return "its params are not the same"
+    if (was.minds_clock or now.minds_clock) and was.clock != now.clock:
+        return f"its clock is {now.clock or 'off'}, not {was.clock or 'off'}"
     if (was.timed or now.timed) and was.move_time != now.move_time:
         return f"it can see the clock, and its `move_time` is {now.move_time}, not {was.move_time}"
     if _answers_differ(was, now) or _answers_differ(now, was):

@@ -15,6 +15,7 @@ from arena.ratings.pooling import PooledRuns
 from arena.ratings.self_play import SelfPlaySummary, summarise_self_play
 from arena.ratings.sequential import SequentialTest
 from arena.ratings.standings import Standings
+from arena.ratings.time_use import TimeUse, time_use
 from arena.ratings.versions import Version
 from arena.ratings.without import Games, Without
 from arena.stats import Estimate
@@ -96,6 +97,15 @@ class Results:
     @property
     def is_contest(self) -> bool:
         return any(run.manifest.config.contest for run in self.runs)
+
+    @cached_property
+    def time_use(self) -> dict[str, TimeUse]:
+        """In the order of the standings. It is empty unless some bot has a game clock."""
+        entries = {v.label: next(iter(v.members.values())) for v in self.versions}
+        entries = entries or self.runs[0].manifest.entries
+        return time_use(
+            self.source, {r.name: entries[r.name].clock for r in self.standings.ratings}
+        )
 
     @property
     def pulse(self) -> Pulse | None:

@@ -5,6 +5,7 @@ from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
     from arena.runner.exam import Exam, Script
+    from arena.runner.game_clock import ANSWERED_LATE, GameClocks
     from arena.runner.games import Debugging, Games, fits_one_process
     from arena.runner.job import (
         RUNNER_MODULE,

@@ -6,15 +6,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from math import inf
 from typing import Any, NamedTuple
 
 from arena.entrants import Entry, Site
 from arena.runner.referee import MAX_REFUSALS
-from arena.seats import Garbled, ProcessLost, Setting, make_bot, seed_for_game, seed_for_start
+from arena.seats import (
+    Garbled,
+    ProcessLost,
+    Setting,
+    hang_seconds,
+    make_bot,
+    seed_for_game,
+    seed_for_start,
+)
 from arena.system import contained
 from bots import chooser
-from engine import Book, IllegalMove, Lexicon, RefereedGame, Rules, View
+from engine import Book, Clocks, IllegalMove, Lexicon, RefereedGame, Rules, View, show_clocks
 
 # The seconds of one pass, shared between a run's bots. The fewest games may take the longer time.
 _QUICK_SECONDS, _SLOW_SECONDS, _FEWEST_GAMES = 0.2, 2, 3
@@ -104,7 +111,7 @@ class Candidate:
         seated = dict(zip(script.seats, self.bots, strict=False))
         seed_for_game(script.seed, script.deal)
         for seat, (bot, view_of) in seated.items():
-            _call(bot, "game_start", view_of(game, seat))
+            _call(bot, "game_start", self._with_clock(view_of(game, seat)))
         for turn in range(len(script.moves)) if script.moves else count():
             if game.over:
                 break
@@ -116,9 +123,16 @@ class Candidate:
         for bot, _ in seated.values() if self._exam.to_the_end else ():
             _call(bot, "game_over", game.result)
 
+    def _with_clock(self, view: View, started: int | None = None) -> View:
+        """Each question comes with all of the game's time."""
+        if clock := self._exam.entry.clock:
+            left, patience = [clock.game_time] * self._exam.players, hang_seconds(clock.game_time)
+            show_clocks(view, Clocks(left, clock.increment, patience), started)
+        return view
+
     def _ask(self, game: RefereedGame, bot: Any, view_of: Callable[..., View]) -> str:
-        deadline = time.perf_counter_ns() + 1e9 * (self._exam.entry.move_time or inf)
-        view = view_of(game, game.mover, deadline)
+        now, entry = time.perf_counter_ns(), self._exam.entry
+        view = self._with_clock(view_of(game, game.mover, now + 1e9 * entry.first_move_time), now)
         for _ in range(MAX_REFUSALS):
             try:
                 answer: Any = contained(chooser(bot), True)(view)

@@ -128,7 +128,7 @@ def _examine(
         try:
             if janitor:
                 janitor.watch([child.pid])
-            patience = START_UP_SECONDS if exam.entry.move_time and not debug else inf
+            patience = START_UP_SECONDS if exam.entry.first_move_time < inf and not debug else inf
             if (problem := _next(ours, child, owner, patience)) is None:
                 slow = f"did not start in {START_UP_SECONDS} s."
                 problem = (
@@ -156,7 +156,7 @@ def _examine(
 
 def _take_answers(exam: Exam, outcome: Outcome, receive: Callable[..., Any]) -> bool:
     """Say whether it came to the end."""
-    patience, is_whole = min(2 * (exam.entry.move_time or inf) + 1, MOVE_SECONDS), False
+    patience, is_whole = min(2 * exam.entry.first_move_time + 1, MOVE_SECONDS), False
     while message := receive(patience, exam.memory_mb):
         if message == "clock":
             outcome.saw_clock = True

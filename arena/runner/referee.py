@@ -7,9 +7,10 @@ from math import inf
 from time import perf_counter_ns
 from typing import Any
 
-from arena.entrants import Site
+from arena.entrants import LOST_ON_TIME, Site
 from arena.errors import RunError
 from arena.runner.debugger import examine, pausing
+from arena.runner.game_clock import GameClocks, OutOfTime
 from arena.runner.games import Games
 from arena.runner.sheet import (
     CALL,
@@ -21,6 +22,7 @@ from arena.runner.sheet import (
     IN_HOOK,
     NO_TICKET,
     NOTES,
+    PHASE_MASK,
     POSITIONS,
     ROW_CELLS,
     SEAT_MASK,
@@ -37,6 +39,7 @@ from arena.seats import (
     Away,
     Child,
     Clock,
+    ExactClock,
     Garbled,
     ProcessLost,
     Setting,
@@ -49,11 +52,12 @@ from arena.seats import (
 )
 from arena.system import contained
 from bots import Bot, chooser, static_leaves
-from engine import IllegalMove, Move, RefereedGame, View, notes_of, packed
+from engine import IllegalMove, Move, RefereedGame, View, notes_of, packed, show_clocks
 
 MAX_REFUSALS = 3
 GIVEN_UP = -1  # in place of a seat
 _CHECKED_PLAYS = 10
+_HANG = "hang: "
 _PASS = Move.swap("")
 
 
@@ -114,6 +118,7 @@ class Referee:
             self.on_game(self.game_id)
         self._game = deal_game(self.job, self._deal, len(mine))
         self._seats: list[Seat | None] = []
+        self._clocks = clocks_at(self.job, self._names)
 
     def carry_on(self) -> Record | int:
         """Play on to the end, or to a hook in another process, whose seat is returned."""
@@ -124,12 +129,15 @@ class Referee:
         except BaseException as error:
             if not cells[CALL] or not self._forfeits(error):
                 raise
-            forfeit = (seat := cells[CALL] & SEAT_MASK, forfeit_reason(error))
+            reason = str(error) if isinstance(error, OutOfTime) else forfeit_reason(error)
+            forfeit = (seat := cells[CALL] & SEAT_MASK, reason)
             self._suspect_host(seat)
             # The error may have come between making a move and writing it down.
             self._game = deal_game(self.job, self._deal, len(self._names))
             self.sheet.replay_onto(self._game)
-        record = record_game(self.sheet, self._game, self.game_id, self._deal, self._names, forfeit)
+        record = record_game(
+            self.sheet, self._game, self.game_id, self._deal, self._names, forfeit, self._clocks
+        )
         self.sheet.begin(NO_TICKET)
         return record
 
@@ -160,7 +168,10 @@ class Referee:
                 if self._has_python:
                     seed_for_game(self.job.schedule.seed, self._deal)
             if (seat := self._seats[number]) and seat.game_start:
-                self._call(IN_HOOK, number, seat.game_start, seat.view(game, number))
+                view = seat.view(game, number)
+                if self._clocks:
+                    show_clocks(view, self._clocks.shown((), number))
+                self._call(IN_HOOK, number, seat.game_start, view)
             cells[GREETED] += 1
         if game.turn < cells[TURNS]:
             self.sheet.replay_onto(game)
@@ -205,9 +216,12 @@ class Referee:
         choose = pausing(chooser(bot), job.debugging) if job.debugging else chooser(bot)
         start, over = hook_of(bot, "game_start"), hook_of(bot, "game_over")
         known = self.sites[name].vocabulary(job.lexicon)
-        leaves = None if known or job.debugging else static_leaves(bot)
+        leaves = None if known or job.debugging or entry.clock else static_leaves(bot)
         hooks = start and wrap(start), over and wrap(over), leaves and wrap(leaves)
-        where = self._clock_of(bot), bot.child if isinstance(bot, Away) else None
+        clock, away = self._clock_of(bot), bot if isinstance(bot, Away) else None
+        if entry.clock and not clock.is_exact:
+            clock = ExactClock(clock, (lambda: away.searched_ns) if away else None)
+        where = clock, away.child if away else None
         return Seat(wrap(choose), known.view if known else View, limit, *where, *hooks)
 
     def _build(self, key: tuple[str, int]) -> Bot:
@@ -228,7 +242,7 @@ class Referee:
 
         False means that the game was given up while another process had the turn.
         """
-        cells, check, seats = self.sheet.cells, self.job.check, self._seats
+        cells, check, seats, clocks = self.sheet.cells, self.job.check, self._seats, self._clocks
         row = FIRST_ROW + ROW_CELLS * game.turn
         least_limit = min([seat.limit_ns for seat in seats if seat])
         while (number := game.next_seat) >= 0:
@@ -245,10 +259,13 @@ class Referee:
             if check:
                 self._cross_check(game)
             choose, view_of, limit, clock = seat.choose, seat.view, seat.limit_ns, seat.clock
+            shown = clocks and clocks.shown(self.sheet.rows(), number)
             started = perf_counter_ns()
             if started > clock.next_sample:
                 started = clock.sample(limit)
             view = view_of(game, number, started + limit)
+            if shown:
+                show_clocks(view, shown, started)
             cells[CALL] = (started << CALL_SHIFT) | CHOOSING | number
             try:
                 move = choose(view)
@@ -259,6 +276,8 @@ class Referee:
                 taken = clock.charged(started, taken)
             if taken > limit or (made := game.accept(move)) is None:
                 made, taken = self._settle(game, view, seat, move, started, taken)
+            if clocks:
+                clocks.charge(self.sheet.rows(), number, taken)
             if notes := notes_of(view):
                 self.sheet.remark(cells[TURNS], NOTES, notes_json(notes))
             (cells[row], cells[row + 1]), cells[row + 2] = made, taken
@@ -312,6 +331,10 @@ def deal_game(job: Games, deal: int, players: int) -> RefereedGame:
     )
 
 
+def clocks_at(job: Games, names: Sequence[str]) -> GameClocks | None:
+    return None if job.debugging else GameClocks.of(job.entries, names)
+
+
 def record_game(
     sheet: Sheet,
     game: RefereedGame,
@@ -319,11 +342,21 @@ def record_game(
     deal: int,
     names: tuple[str, ...],
     forfeit: tuple[int, str] | None,
+    clocks: GameClocks | None = None,
 ) -> Record:
+    if clocks and forfeit and _hung_past_its_time(sheet, clocks, *forfeit):
+        forfeit = forfeit[0], LOST_ON_TIME + forfeit[1].rpartition(_HANG)[2]
     result = game.forfeited(forfeit[0]) if forfeit else game.result
     assert result
     log, rows = game.log, sheet.rows().tobytes()
     ticket = sheet.cells[TICKET]
-    return Record(
+    record = Record(
         ticket, game_id, deal, names, log, rows, sheet.remarks(), result, forfeit, game.first_tiles
     )
+    return clocks.settled(record) if clocks else record
+
+
+def _hung_past_its_time(sheet: Sheet, clocks: GameClocks, seat: int, reason: str) -> bool:
+    is_choosing = sheet.cells[CALL] & PHASE_MASK == CHOOSING
+    has_hung = reason.removeprefix("crash: ").startswith(_HANG)
+    return is_choosing and has_hung and clocks.runs_out_first(sheet.rows(), seat)

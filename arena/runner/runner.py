@@ -26,7 +26,7 @@ from arena.runner.games import Games
 from arena.runner.host import Host
 from arena.runner.job import SILENCE_SECONDS, Job, Order, Reply
 from arena.runner.packing import Packed
-from arena.runner.referee import deal_game, record_game
+from arena.runner.referee import clocks_at, deal_game, record_game
 from arena.runner.sheet import (
     CALL,
     IN_HOOK,
@@ -186,7 +186,9 @@ class Runner:
             return inf
         if not call or not (seating := self._seating()):
             return SILENCE_SECONDS
-        limit = hang_seconds(self._job.entries[seating[call & SEAT_MASK]].move_time or inf)
+        seat, clocks = call & SEAT_MASK, clocks_at(self._job, seating)
+        shown = clocks.shown(self._crew.sheet.rows(), seat) if clocks else None
+        limit = hang_seconds(self._job.entries[seating[seat]].move_time or inf, shown)
         floors = {STARTING: START_UP_SECONDS, IN_HOOK: HOOK_SECONDS}
         return max(limit, floors.get(call & PHASE_MASK, 0))
 
@@ -224,4 +226,5 @@ class Runner:
         deal, names = schedule.game(ticket)
         sheet.replay_onto(game := deal_game(self._job, deal, len(names)))
         forfeit = (seat, reason)
-        self._keep(record_game(sheet, game, schedule.game_id(deal, names), deal, names, forfeit))
+        game_id, clocks = schedule.game_id(deal, names), clocks_at(self._job, names)
+        self._keep(record_game(sheet, game, game_id, deal, names, forfeit, clocks))

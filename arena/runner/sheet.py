@@ -44,6 +44,7 @@ class Record(NamedTuple):
     result: Result
     forfeit: tuple[int, str] | None  # the seat and the reason
     first_tiles: bytes
+    penalties: tuple[int, ...] | None = None  # if a clock ran
 
 
 def shared_cells(count: int) -> "memoryview[int]":

@@ -69,6 +69,7 @@ def build_tables(
         "best_play": best_play,
         "forfeit_seat": [record.forfeit and record.forfeit[0] for record in records],
         "forfeit_reason": [record.forfeit and record.forfeit[1] for record in records],
+        "penalties": [record.penalties for record in records],
     }
     return pa.table(games, GAMES), pa.table(moves, MOVES)
 

@@ -14,7 +14,7 @@ with capture_imports(LazyImporter()):
         ProcessLost,
         hang_seconds,
     )
-    from arena.seats.clock import Clock, note_suspensions
+    from arena.seats.clock import Clock, ExactClock, note_suspensions
     from arena.seats.conditions import (
         Setting,
         batch_of,

@@ -23,7 +23,7 @@ from arena.system import (
     printable,
     thread_count,
 )
-from engine import IllegalMove, InputError
+from engine import Clocks, IllegalMove, InputError
 
 NAME_VARIABLE = "ARENA_BOT"  # in its environment, to tell whose memory a process holds
 MAX_LINE = 1 << 16
@@ -56,9 +56,9 @@ class Command(NamedTuple):
     environment: Mapping[str, str]
 
 
-def hang_seconds(limit: float) -> float:
-    """How long an answer is awaited that is due within this limit."""
-    return 2 * limit + 1
+def hang_seconds(limit: float, clocks: Clocks | None = None) -> float:
+    """How long an answer is awaited that is due within this limit, or on a game clock."""
+    return clocks.patience if clocks else 2 * limit + 1
 
 
 class Child:

@@ -5,9 +5,10 @@ Its threads and children count as it does. Only Linux says how long each has wai
 
 import os
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from time import clock_gettime_ns, perf_counter_ns
+from time import clock_gettime_ns, perf_counter_ns, thread_time_ns
 from typing import NamedTuple
 
 _SHORTEST_GAP_NS, _GAPS_IN_A_LIMIT = 5_000_000, 20  # between samples
@@ -29,7 +30,7 @@ class Clock:
     is_exact = False  # whether to ask what is `charged` even for an answer that seems in time
 
     def __init__(self, pid: int, with_children: bool = True) -> None:
-        self._pid, self._with_children = pid, with_children
+        self.pid, self.with_children = pid, with_children
         self._before, self._own_wait, self._sampled = _Usage({}, 0), 0, 0
 
     def sample(self, limit_ns: float = inf) -> int:
@@ -54,11 +55,11 @@ class Clock:
     def _wait_to_hear(self) -> int:
         """The referee's own wait for a core, when the bot is elsewhere."""
         with suppress(OSError, ValueError):
-            return 0 if self._pid == os.getpid() else _times("/proc/thread-self")[1]
+            return 0 if self.pid == os.getpid() else _times("/proc/thread-self")[1]
         return 0
 
     def _usage(self) -> _Usage:
-        tasks, cpu, family = {}, 0, [self._pid]
+        tasks, cpu, family = {}, 0, [self.pid]
         for pid in family:
             with suppress(OSError, ValueError):
                 ticks = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[_ENDED_CHILDREN]
@@ -66,8 +67,33 @@ class Clock:
                 for task in os.listdir(f"/proc/{pid}/task"):
                     with suppress(OSError):
                         tasks[task] = _times(place := f"/proc/{pid}/task/{task}")
-                        family += map(int, _read(f"{place}/children").split() * self._with_children)
+                        family += map(int, _read(f"{place}/children").split() * self.with_children)
         return _Usage(tasks, cpu)
+
+
+class ExactClock(Clock):
+    """For a game clock, on which the smallest charges add up. It looks at every call.
+
+    `owed` is given for a bot in another process. The referee's work during a call is then free,
+    but for the nanoseconds that this counts up.
+    """
+
+    is_exact = True
+
+    def __init__(self, model: Clock, owed: Callable[[], int] | None) -> None:
+        super().__init__(model.pid, model.with_children)
+        self._owed, self._free = owed, 0
+
+    def sample(self, limit_ns: float = inf) -> int:
+        super().sample()
+        self.next_sample, self._free = 0, self._free_work()
+        return perf_counter_ns()
+
+    def charged(self, started: int, taken: int) -> int:
+        return super().charged(started, max(taken - (self._free_work() - self._free), 0))
+
+    def _free_work(self) -> int:
+        return thread_time_ns() - self._owed() if self._owed else 0
 
 
 def note_suspensions() -> None:

@@ -3,11 +3,12 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from time import thread_time_ns
 from typing import Any
 
 from arena.seats.child import HOOK_SECONDS, Child, Garbled, hang_seconds
 from bots import Bot
-from engine import InputError, Move, Result, View
+from engine import InputError, Move, Result, View, clocks_of
 
 PROTOCOL = 1
 _SEED_BITS = 31  # fits every language's integers
@@ -18,6 +19,7 @@ class Program(Bot):
 
     def __init__(self, child: Child, **setting: Any) -> None:
         self.child, self._asked = child, 0
+        self.searched_ns = 0  # for the plays that it has asked for, as a Python bot would pay
         try:
             self._greet(**setting)
         except BaseException:
@@ -38,7 +40,7 @@ class Program(Bot):
 
     def choose(self, view: View) -> str:
         self._asked += 1
-        self.child.expect(hang_seconds(view.time_left))
+        self.child.expect(hang_seconds(view.time_left, clocks_of(view)))
         self._send("turn", id=self._asked, **_describe(view))
         while True:
             message = self.child.receive()
@@ -51,7 +53,9 @@ class Program(Bot):
                 if isinstance(notes := message.get("notes"), dict):
                     view.note(**notes)
                 return move
-            plays = [{"move": str(m), "score": m.score} for m in _requested(view, message)]
+            started, found = thread_time_ns(), _requested(view, message)
+            self.searched_ns += thread_time_ns() - started
+            plays = [{"move": str(m), "score": m.score} for m in found]
             self._send("plays", id=asked, plays=plays)
 
     def game_over(self, result: Result) -> None:
@@ -83,5 +87,11 @@ def _describe(view: View) -> dict[str, Any]:
         "unseen": view.unseen,
         "history": [turn._asdict() for turn in view.history],
         "refusal": view.refusal,
-        "time_left": None if math.isinf(left := view.time_left) else left,
+        "time_left": _finite(view.time_left),
+        "game_time_left": list(map(_finite, view.game_time_left)),
+        "increment": view.increment,
     }
+
+
+def _finite(seconds: float) -> float | None:
+    return None if math.isinf(seconds) else seconds

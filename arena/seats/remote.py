@@ -51,7 +51,7 @@ class Remote:
 
     def choose(self, asks: Sequence[Ask]) -> list[Any]:
         """What it answers to each, yet to be `understood`."""
-        seconds = hang_seconds(min(ask.news.seconds for ask in asks))
+        seconds = min(hang_seconds(ask.news.seconds, ask.news.clocks) for ask in asks)
         asked = [(seat.number, seat.seed, *news) for seat, news in asks]
         answers = self._call(seconds, "choose", asked, lines=len(asks)).get("answers")
         if not isinstance(answers, list) or len(answers) != len(asks):
@@ -89,6 +89,8 @@ class Remote:
 
 class RemoteSeat(Bot):
     """Stands for the bot on the referee's side."""
+
+    searched_ns = 0  # it searches in its own process
 
     def __init__(self, remote: Remote, number: int) -> None:
         self.remote, self.child, self.number, self.batch = (

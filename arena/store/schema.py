@@ -10,7 +10,7 @@ GAMES = pa.schema(
         ("hash", pa.string()),  # 16 hex digits
         ("ending", pa.string()),  # out, stalled or forfeit
         ("bots", pa.list_(pa.string())),
-        ("scores", pa.list_(pa.int32())),  # final, adjustments included
+        ("scores", pa.list_(pa.int32())),  # final, adjustments and penalties included
         ("places", pa.list_(pa.int8())),  # 1 is first, ties share a place, a forfeiter is last
         ("bingos", pa.list_(pa.int32())),
         ("turns", pa.list_(pa.int32())),
@@ -23,6 +23,7 @@ GAMES = pa.schema(
         ("best_play", pa.int32()),  # the highest score of one move
         ("forfeit_seat", pa.int8()),  # null unless the ending is forfeit
         ("forfeit_reason", pa.string()),  # likewise
+        ("penalties", pa.list_(pa.int32())),  # the points paid for overtime; null if no clock ran
     ]
 )
 

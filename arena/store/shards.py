@@ -92,8 +92,10 @@ def read_shard(run: Path, table: str, name: str, columns: Sequence[str] | None =
         raise DamagedShard(run / "moves" / name, "the file is missing")
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            found = file.read(columns, use_threads=False).select(columns)
-        return found.cast(pa.schema([schema.field(column) for column in columns]))
+            found = file.read(columns, use_threads=False)
+            if "penalties" in columns and "penalties" not in found.column_names:  # an older shard
+                found = found.append_column("penalties", pa.nulls(file.metadata.num_rows))
+        return found.select(columns).cast(pa.schema([schema.field(column) for column in columns]))
     except (pa.ArrowException, OSError, KeyError, ValueError) as error:
         raise DamagedShard(path, str(error).strip().partition("\n")[0].rstrip(".")) from None
 

@@ -197,6 +197,7 @@ def _start(
             f"--against, or move {history.folder} away to begin again at v1."
         ) from None
     base = replace(base, move_time=base.move_time if base.timed else bot.move_time)
+    base = base if base.minds_clock else replace(base, clock=bot.clock)
     games = settings.games if options.get("games") or settings.sprt else kind.default_games
     match = config.between(replace(bot, name=test.name), base).with_settings(
         name=test.name,

@@ -1,7 +1,7 @@
 """Replaying a run's log from its seeds, through the rules, and comparing every column."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from arena.backends import Workers
+from arena.entrants import Entry
 from arena.plan import Place, Schedule
-from arena.runner import FAULT, ROW_CELLS, Record, build_tables
+from arena.runner import FAULT, ROW_CELLS, GameClocks, Record, build_tables
 from arena.store import DamagedShard, Row, StoredRun, check_shard, parsed_moves
 from arena.tournament import on_workers, parcels_of
 from engine import Book, IllegalMove, Lexicon, Move, RefereedGame, Rules, packed_moves
@@ -22,7 +23,7 @@ from engine import Book, IllegalMove, Lexicon, Move, RefereedGame, Rules, packed
 _BATCH = 500  # games
 _WORTH_A_WORKER = 10_000  # games
 _HERE = Place("local")
-_NEEDED = ["game", "seed", "deal", "bots", "forfeit_seat", "forfeit_reason"]
+_NEEDED = ["game", "seed", "deal", "bots", "forfeit_seat", "forfeit_reason", "penalties"]
 
 
 @dataclass
@@ -38,6 +39,7 @@ class _Deals(NamedTuple):
     lexicon: Lexicon
     book: Book
     schedule: Schedule
+    entries: Mapping[str, Entry]  # for their clocks
 
 
 class _Disagreement(Exception):
@@ -63,7 +65,8 @@ def verify_run(
             yield from ((name, *parcel) for parcel in parcels_of(games, moves, _BATCH))
 
     work = partial(
-        _verify_parcel, _Deals(run.rules, run.lexicon, run.book, run.manifest.schedule())
+        _verify_parcel,
+        _Deals(run.rules, run.lexicon, run.book, run.manifest.schedule(), run.manifest.entries),
     )
     most = place.workers or 1 + max(
         run.manifest.played.games // _WORTH_A_WORKER, len(run.shards) // 4
@@ -99,7 +102,7 @@ def _verify_parcel(
 def _verify(deals: _Deals, games: pa.Table, moves: pa.Table, starts: list[int]) -> dict[str, str]:
     """Each game's moves are those from its start to the next. Times, faults and notes are taken
     on trust. The moves are read leniently, since writing them again must give the same text."""
-    rules, lexicon, book, schedule = deals
+    rules, lexicon, book, schedule, entries = deals
     made = packed_moves(parsed_moves(moves, rules.alphabet))
     times = np.zeros((len(moves), ROW_CELLS), np.int64)
     times[:, -1] = moves["think_us"].fill_null(0).to_numpy() * 1000
@@ -119,7 +122,8 @@ def _verify(deals: _Deals, games: pa.Table, moves: pa.Table, starts: list[int]) 
             game = RefereedGame(rules, lexicon, *dealt)
             if not all(starmap(game.advance, made[own])):
                 raise _refusal(game, moves["move"][own.start + game.turn].as_py())
-            records.append(_record(game, row, times[own].tobytes(), faults[own]))
+            record = _record(game, row, times[own].tobytes(), faults[own])
+            records.append(record if row["penalties"] is None else _on_the_clock(entries, record))
             sound.append(number)
         except _Disagreement as disagreement:
             failed[str(row["game"])] = str(disagreement)
@@ -162,6 +166,14 @@ def _record(game: RefereedGame, row: Row, times: bytes, faults: list[str | None]
     ]
     played = (game.log, times, remarks, result, forfeit, game.first_tiles)
     return Record(0, row["game"], row["deal"], row["bots"], *played)
+
+
+def _on_the_clock(entries: Mapping[str, Entry], record: Record) -> Record:
+    if not (clocks := GameClocks.of(entries, record.bots)):
+        raise _Disagreement("it has penalties, but none of its bots has a clock")
+    if (seat := clocks.overrun(memoryview(record.rows).cast("q"))) is not None:
+        raise _Disagreement(f"seat {seat} played on after its time had run out")
+    return clocks.settled(record)
 
 
 def _difference(stored: Row, truth: Row, where: str) -> str | None:

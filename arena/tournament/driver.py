@@ -9,7 +9,7 @@ from arena.backends import Backend
 from arena.entrants import Entry
 from arena.plan import Played, TicketQueue
 from arena.ratings import SequentialTest
-from arena.runner import Reply
+from arena.runner import ANSWERED_LATE, Reply
 from arena.store import HeldRun, Writer
 from arena.tournament.handout import Handout
 from arena.tournament.minding import Minder
@@ -103,7 +103,8 @@ class Driver:
 
     def _stop_if_hopeless(self, games: pa.Table) -> None:
         for row in games.select(["bots", "forfeit_seat", "forfeit_reason"]).to_pylist():
-            if row["forfeit_seat"] is None:
+            # A bot that answers, however late, is not broken.
+            if row["forfeit_seat"] is None or row["forfeit_reason"].startswith(ANSWERED_LATE):
                 for name in self._forfeits.keys() & row["bots"]:
                     self._forfeits[name] = 0
                     if name not in self._entries:

@@ -73,7 +73,7 @@ class Vetting:
         run, name = StoredRun(entry.kept_in), entry.kept_as
         was = run.manifest.entries[name]
         asked = entry
-        entry = replace(entry, params=was.params, move_time=was.move_time, old_fingerprint="")
+        entry = replace(_with_settings(entry, was), old_fingerprint="")
         tuning = None if is_resumed else read_tuning(run.folder)
         levels = tuning.levels if tuning else []
         if any(level.bot == name and not _has_params(was, level.params) for level in levels):
@@ -96,7 +96,7 @@ class Vetting:
                 if found := difference(entry, tried):
                     raise InputError(found)
                 tried = replace(tried, repeats=tried.repeats and now.repeats, kept_as="")
-                return replace(tried, params=asked.params, move_time=asked.move_time)
+                return _with_settings(tried, asked)
             except InputError as error:
                 problems.append(str(error).rstrip("."))
         raise InputError(f"it cannot play as it did in {run.path}: {problems[0]}.")
@@ -175,13 +175,18 @@ class Vetting:
         return outcome
 
 
+def _with_settings(entry: Entry, other: Entry) -> Entry:
+    return replace(entry, params=other.params, move_time=other.move_time, clock=other.clock)
+
+
 def _has_params(entry: Entry, params: Mapping[str, float] | None) -> bool:
     return params is not None and all(entry.params[key] == params[key] for key in params)
 
 
 def _key(entry: Entry, game: Config | StoredRun, players: int) -> str:
     hashes = game.rules.hash, game.lexicon.hash, game.book.hash
-    return f"{hash_to_int(*hashes, players, entry.params, entry.move_time) % 2**32:08x}"
+    settings = entry.params, entry.move_time, *filter(None, [entry.clock])
+    return f"{hash_to_int(*hashes, players, *settings) % 2**32:08x}"
 
 
 def _build(site: Site, exam: Exam) -> None:

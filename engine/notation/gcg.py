@@ -14,6 +14,7 @@ class GcgWriter:
         self._nicknames = [re.sub(r"[^\w.-]+", "_", name) for name in names]
         if len(set(self._nicknames)) < len(names):
             self._nicknames = [f"{name}_{seat}" for seat, name in enumerate(self._nicknames, 1)]
+        self._totals: dict[int, int] = {}
         self._lines = ["#character-encoding UTF-8"]
         for seat, (nickname, name) in enumerate(zip(self._nicknames, names, strict=True), 1):
             self._lines.append(f"#player{seat} {nickname} {name[:1].upper()}{name[1:]}")
@@ -48,7 +49,13 @@ class GcgWriter:
             if rack:
                 self._event(seat, f"{rack} ({rack}) -{-changes[seat]} {scores[seat]}")
 
+    def penalty(self, seat: int, rack: str, points: int) -> None:
+        """For overtime, after the ending."""
+        self._event(seat, f"{rack} (time) -{points} {self._totals.get(seat, 0) - points}")
+
     def _event(self, seat: int, text: str) -> None:
+        """`text` ends with the seat's total."""
+        self._totals[seat] = int(text.rpartition(" ")[2])
         self._lines.append(f">{self._nicknames[seat]}: {text}")
 
     def __str__(self) -> str:

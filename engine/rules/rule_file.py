@@ -114,7 +114,7 @@ class _Ending(Section):
 
 class _RuleFile(Section):
     absent: ClassVar[dict[str, str]] = ABSENT_RULES | {
-        CLOCK_KEYS: "A clock is not a rule. It goes in the tournament's config, as `move_time: 5`.",
+        CLOCK_KEYS: "A clock is not a rule. It goes in a config, as `game_time` or `move_time`.",
         r"bingo(_\w+)?": "The points for placing seven tiles are the `bonus`.",
     }
 

@@ -100,4 +100,6 @@ def test_it_is_told_what_a_view_holds_and_no_more(run):
         "unseen": view.unseen,
         "history": [],
         "refusal": None,
+        "game_time_left": [None, None],
+        "increment": 0,
     }

@@ -13,7 +13,7 @@ from tests.engine.boards import RECORDS, bag, examples, fill_bag, listed, pack
 
 SHOWN = {
     *("bag_size", "history", "lexicon", "rack", "rack_sizes", "refusal", "rules", "scores"),
-    *("seat", "stalled", "time_left", "unseen", "vocabulary"),
+    *("seat", "stalled", "time_left", "unseen", "vocabulary", "game_time_left", "increment"),
 }
 
 

@@ -1,5 +1,7 @@
 """A stored game as GCG."""
 
+from operator import add
+
 from arena.output.replay.story import Story
 from arena.output.wording import readable_notes, seat_names, shortened
 from arena.system import printable
@@ -19,13 +21,23 @@ def write_gcg(story: Story, turn: int | None = None) -> str:
         if remarks := [text for text in (move["fault"], readable_notes(move["notes"])) if text]:
             gcg.note(_line(" ".join(remarks)))
     if turn is None and row["ending"] == "forfeit":
+        _write_penalties(gcg, story)
         cause = row["forfeit_reason"].partition("\n")[0]
         gcg.note(_line(f"{story.outcome} {cause}"))
     elif turn in (None, len(story.moves)) and row["ending"] != "forfeit":
-        gcg.ending(Result(*(row[key] for key in Result._fields)), story.rules)
+        result = Result(*(row[key] for key in Result._fields))
+        before = tuple(map(add, result.scores, story.penalties))
+        gcg.ending(result._replace(scores=before), story.rules)
+        _write_penalties(gcg, story)
     elif turn is not None and (rack := story.rack(seat := turn % len(story.names), turn)):
         gcg.rack(seat, rack)
     return str(gcg)
+
+
+def _write_penalties(gcg: GcgWriter, story: Story) -> None:
+    for seat, points in enumerate(story.penalties):
+        if points:
+            gcg.penalty(seat, story.row["racks"][seat], points)
 
 
 def _line(text: str) -> str:

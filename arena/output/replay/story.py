@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.entrants import LOST_ON_TIME
 from arena.errors import RunError
 from arena.output.luck import draw_luck
 from arena.output.wording import count, duration, listing, readable_notes, seat_names
@@ -91,6 +92,11 @@ class Story:
             totals.append(scores[move["seat"]])
         return totals
 
+    @property
+    def penalties(self) -> list[int]:
+        """The points that each seat paid for overtime."""
+        return self.row.get("penalties") or [0] * len(self.names)
+
     def luck(self, turn: int) -> str:
         """Of the draw after a move, in points. Empty if there was none, or it was not measured."""
         return draw_luck(self.row["turn_luck"][turn]) if "turn_luck" in self.row else ""
@@ -149,11 +155,18 @@ class Story:
 
     @property
     def outcome(self) -> str:
-        """How it ended and who won."""
+        """How it ended, who won, and what overtime cost."""
+        costs = zip(self.names, self.penalties, strict=True)
+        paid = [f"{name} {count(points, 'point')}" for name, points in costs if points]
+        return self._ending + (f" Overtime cost {listing(paid)}." if paid else "")
+
+    @property
+    def _ending(self) -> str:
         row, names, turns = self.row, self.names, count(len(self.moves), "turn")
         if row["ending"] == "forfeit":
             when = f"after {turns}" if self.moves else "before the first move"
-            return f"{names[row['forfeit_seat']]} forfeited {when}."
+            how = "lost on time" if row["forfeit_reason"].startswith(LOST_ON_TIME) else "forfeited"
+            return f"{names[row['forfeit_seat']]} {how} {when}."
         if row["ending"] == "unfinished":
             return f"The game is unfinished, after {turns}."
         how = "The game stalled" if self.out_seat is None else f"{names[self.out_seat]} went out"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.output.replay.story import Story, scoreline
 from arena.output.terminal import aligned
-from arena.output.wording import notable_title, replay_command
+from arena.output.wording import duration, notable_title, replay_command
 from arena.ratings import Notable
 from arena.store import StoredRun
 from engine import (
@@ -68,9 +68,14 @@ def game_lines(story: Story) -> Iterator[str]:
             yield from _remarks(story, move["turn"], " " * 6)
     yield f"\n{draw_board(story.rules, story.grid())}\n\n{legend(story.rules)}\n"
     row = story.row
-    seats = zip(story.names, row["racks"], row["adjustments"], row["scores"], strict=True)
-    ends = [(name, rack, f"{change:+}", str(score)) for name, rack, change, score in seats]
-    yield from aligned([("Bot", "Left", "Adjustment", "Final"), *ends], "<<>>")
+    columns = {"Bot": story.names, "Left": row["racks"]}
+    columns["Adjustment"] = [f"{change:+}" for change in row["adjustments"]]
+    if row.get("penalties"):
+        columns["Time"] = [duration(used / 1e6) for used in row["think_us"]]
+        columns["Overtime"] = [str(-points) for points in story.penalties]
+    columns["Final"] = list(map(str, row["scores"]))
+    ends = zip(*columns.values(), strict=True)
+    yield from aligned([list(columns), *ends], "<<".ljust(len(columns), ">"))
     yield f"\n{story.outcome}"
     if row["forfeit_reason"]:
         yield textwrap.indent(row["forfeit_reason"], "  ")

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.output.analysis import Review
+from arena.output.clocks import clock_rows
 from arena.output.luck import luck_and_skill
 from arena.output.report import pictures, settling, summary, tables, viewer
 from arena.output.report.grades import Grades
@@ -153,6 +154,7 @@ def _figures(results: Results) -> dict[str, Any]:
         "distributions": pictures.distributions(overview, sides, bool(standings.luck)),
         "unscored": standings.unscored_games,
         "habits": tables.style_table(standings, overview, sample),
+        "clocks": (rows := clock_rows(results)) and tables.Table(rows[0], rows[1:]),
         "by_turn": pictures.points_by_turn(sample, sides),
         "heat_maps": pictures.heat_maps(sample, run.rules),
         "sampled": sample.games,

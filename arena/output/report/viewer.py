@@ -144,7 +144,8 @@ def _game(story: Story, grades: dict[int, Row]) -> dict[str, Any]:
         "start": {"placed": first, "scores": story.start.scores},
         "moves": moves,
         "budget": next((grade["budget"] for grade in grades.values()), None),
-        **{key: row[key] for key in ("racks", "scores", "adjustments")},
+        **{key: row[key] for key in ("racks", "scores")},
+        "adjustments": [a - b for a, b in zip(row["adjustments"], story.penalties, strict=True)],
         "outcome": printable(f"{story.outcome} {story.luck_summary()}".rstrip()),
         "reason": shortened(printable(row["forfeit_reason"] or ""), _LONGEST_REASON),
     }

@@ -81,9 +81,9 @@ def _overlaps(typing: Any, row: Any, lanes: Any, bits: Any) -> Any:
 
 
 def _reaches(typing: Any, rows: Any, lanes: Any, weights: Any, least: Any) -> Any:
-    if not isinstance(lanes, numba.types.IntegerLiteral) or rows.dtype != numba.int32:
+    if not isinstance(lanes, numba.types.IntegerLiteral) or rows.dtype != numba.int16:
         return None
-    vector = ir.VectorType(ir.IntType(32), lanes.literal_value)
+    vector = ir.VectorType(ir.IntType(16), lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data, total = context.make_array(rows)(context, builder, arguments[0]).data, vector(None)
@@ -115,6 +115,7 @@ def _now(typing: Any) -> Any:
 # overlaps(row, lanes, bits) has bit i set where `row[i] & bits` is not 0, for each i below `lanes`.
 overlaps: Callable[[Any, int, int], int] = intrinsic(prefer_literal=True)(_overlaps)
 # reaches(rows, lanes, weights, least) has bit i set where column i's weighted sum reaches `least`.
+# The sums wrap at 16 bits.
 reaches: Callable[[Any, int, tuple[Any, ...], int], int] = intrinsic(prefer_literal=True)(_reaches)
 now: Callable[[], int] = intrinsic(_now)  # nanoseconds on `time.CLOCK_MONOTONIC`
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # start loading an array's element

@@ -9,6 +9,7 @@ import pytest
 from engine import InputError, Leaves, Position, View
 from engine.game import search
 from engine.kernels.search.slots import SLOTS_PER_LINE
+from engine.leaves.leaves import subset_values
 from tests.engine.boards import RECORDS, game, listed, position, small_rules
 from tests.support import ROOT
 
@@ -57,6 +58,15 @@ def test_top_ranks_by_equity_and_still_reports_the_score():
     for form in (leaves, {"?": 25, "PP": -4}, leaves.value):
         (best,) = here.top(1, form)
         assert (str(best), best.score, best.equity) == ("6E COPEN", 37, 62)
+
+
+@pytest.mark.parametrize("points", [3900, 3990, 4090, 9000, -4090, -9000, 1e6, -1e6])
+def test_leaves_of_any_size_rank_as_among_all_plays(points):
+    for line in RECORDS[:30]:
+        at = Position.from_cgp(line["cgp"], line["rules"])
+        leaves = Leaves({at.rack[-1]: points, "EI": -points})
+        values = subset_values(leaves, at._state, at.mover, at.rules.alphabet)
+        assert at.top(3, leaves) == search.top_of_every_play(at.plays(), 3, values)
 
 
 def test_top_of_none_and_of_more_than_there_are():
@@ -109,8 +119,8 @@ def test_the_worked_example_in_the_docs():
     assert repr(position.top(1)) == "[<Move G8 .DZ +15>]" and position.parse("8D DUCAT").score == 10
     (slot,) = [
         s
-        for s in search._SEARCHER.slots[8 * SLOTS_PER_LINE :][
-            : search._SEARCHER.works["slot_counts"][0, 8]
+        for s in search.SEARCHER.slots[8 * SLOTS_PER_LINE :][
+            : search.SEARCHER.works["slot_counts"][0, 8]
         ]
         if (s["start"], s["length"]) == (4, 5)
     ]

@@ -28,11 +28,16 @@ from engine.kernels.layout import (
 )
 from engine.kernels.search.hands import queue_hands, queue_put_off, try_hands
 from engine.kernels.search.slots import SLOT, SLOTS_PER_LINE, rebuild_line, score_bound
-from engine.kernels.search.subsets import FINE_LIMIT, MOST_BLANKS, TOP_MULTIPLIER, list_subsets
+from engine.kernels.search.subsets import (
+    FINE_POINTS,
+    LEAST_FINE,
+    MOST_BLANKS,
+    TOP_MULTIPLIER,
+    list_subsets,
+)
 from engine.kernels.search.workspace import BUCKETS, DOUBT_BATCH, HAND, HAND_BATCH, WORK
 
 TOO_MANY_BLANKS = -1
-_UNFILLABLE = 0  # the bucket that is never visited
 _BUCKET_OF_ZERO = 64  # leaves can make a bound negative
 _NO_SLOT = -1
 _NO_THRESHOLD = -(1 << 56)
@@ -40,15 +45,13 @@ _NO_THRESHOLD = -(1 << 56)
 
 @inlined
 def _bucket(points: int) -> int:
-    return min(max(points + _BUCKET_OF_ZERO, _UNFILLABLE + 1), BUCKETS - 1)
+    return min(max(points + _BUCKET_OF_ZERO, 0), BUCKETS - 1)
 
 
 @inlined
-def _sort_slots(state: Record, tables: Tables, work: Record, slots: Array) -> int:
-    """Put each slot in the bucket of its bound, or in a spare one if this rack cannot fill it."""
-    for bucket in range(BUCKETS):
-        work.bucket_head[bucket] = _NO_SLOT
-    highest = 0
+def _list_fillable(state: Record, tables: Tables, work: Record, slots: Array) -> int:
+    """Bring the slots up to date, list those that this rack may fill, and return their number."""
+    count = 0
     for line in range(LINES):
         if state.anchors[line] == 0:
             continue
@@ -58,16 +61,29 @@ def _sort_slots(state: Record, tables: Tables, work: Record, slots: Array) -> in
         first = line * SLOTS_PER_LINE
         for index in range(first, first + work.slot_counts[line]):
             slot = slots[index]
-            size = slot.size
-            points = score_bound(
-                slot, work.size_total[size], work.size_best[size], work.size_second[size]
-            )
-            bucket = _bucket(points + work.size_leave[size, min(slot.multiplier, TOP_MULTIPLIER)])
-            bucket *= (work.size_fits[size] >> slot.through) & (slot.squares & blocked == 0)
-            work.next_in_bucket[index] = work.bucket_head[bucket]
-            work.bucket_head[bucket] = index
-            highest = max(highest, bucket)
-    return highest
+            work.fillable[count] = index
+            count += (work.size_fits[slot.size] >> slot.through) & (slot.squares & blocked == 0)
+    return count
+
+
+@inlined
+def _sort_slots(state: Record, tables: Tables, work: Record, slots: Array) -> int:
+    """Put each fillable slot in the bucket of its bound, and return the highest bucket."""
+    for bucket in range(BUCKETS):
+        work.bucket_head[bucket] = _NO_SLOT
+    highest = -_BUCKET_OF_ZERO
+    for index in work.fillable[: _list_fillable(state, tables, work, slots)]:
+        slot = slots[index]
+        size = slot.size
+        points = score_bound(
+            slot, work.size_total[size], work.size_best[size], work.size_second[size]
+        )
+        points += work.size_leave[size, min(slot.multiplier, TOP_MULTIPLIER)]
+        bucket, highest = _bucket(points), max(highest, points)
+        work.next_in_bucket[index] = work.bucket_head[bucket]
+        work.bucket_head[bucket] = index
+    work.is_fine = highest <= FINE_POINTS
+    return _bucket(highest)
 
 
 @entry(STATES, TABLES, INT, INTS, array_of(WORK), array_of(SLOT), array_of(HAND), ROWS)
@@ -89,8 +105,8 @@ def find_best_plays(
 
     highest = _sort_slots(state, tables, work, slots)
     work.letters, work.found, work.threshold = state.letters, 0, _NO_THRESHOLD
-    work.fine_threshold, work.put_off_count = -FINE_LIMIT, 0
-    for bucket in range(highest, _UNFILLABLE, -1):
+    work.fine_threshold, work.put_off_count = LEAST_FINE, 0
+    for bucket in range(highest, -1, -1):
         if bucket < _bucket(work.threshold // EQUITY_UNIT):
             break
         index = work.bucket_head[bucket]

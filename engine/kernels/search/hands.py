@@ -28,7 +28,7 @@ from engine.kernels.packing import place_code, tile_at, with_tile
 from engine.kernels.search.slots import THROUGH_SEVERAL
 from engine.kernels.search.subsets import (
     FINE,
-    FINE_LIMIT,
+    LEAST_FINE,
     MEETING,
     MEMBER,
     RANKS,
@@ -67,9 +67,9 @@ def _possible_subsets(work: Record, slot: Record, family: int) -> int:
 def _promising_subsets(work: Record, slot: Record) -> int:
     """The family that may spell a word here, and is worth looking up."""
     weights = (slot.multiplier, slot.top_extra, slot.other_extras, 1)
-    least = max(work.fine_threshold - FINE * slot.base, -FINE_LIMIT)
+    least = max(work.fine_threshold - FINE * slot.base, LEAST_FINE)
     family = reaches(work.worth[slot.size], RANKS, weights, least)
-    family &= overlaps(work.fits[slot.size], RANKS, 1 << slot.through)
+    family &= overlaps(work.fits[slot.size, slot.through >> 4], RANKS, 1 << (slot.through & 15))
     if family == 0:
         return 0
     return _possible_subsets(work, slot, family)
@@ -188,7 +188,8 @@ def offer(state: Record, work: Record, plays: Array, slot: Record, tiles: int, l
         work.threshold = max(work.threshold, plays[len(plays) - 1, EQUITY])
     if work.margin:
         work.threshold = max(work.threshold, plays[0, EQUITY] - work.margin)
-    work.fine_threshold = in_fine_units(work.threshold)
+    if work.is_fine:
+        work.fine_threshold = in_fine_units(work.threshold)
 
 
 @inlined

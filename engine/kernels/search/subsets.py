@@ -28,8 +28,10 @@ SIZES = RACK_SIZE + 1
 RANKS = 40  # 35, rounded up to whole vectors
 TOP_MULTIPLIER = 3  # what `size_leave` holds for this one is a bound for all higher ones
 MOST_BLANKS = 2  # racks with more go to the other generator
-FINE = 16  # parts of a point, in which bounds fit 32 bits
-FINE_LIMIT = 1 << 29
+# Subsets are bounded in 16 bits and FINE parts of a point. A sum may wrap on its way, and one that
+# ends too low only passes for a higher one. But none may end above FINE_POINTS.
+FINE, LEAST_FINE = 8, -(1 << 15)
+FINE_POINTS = 4000
 _WORST_LEAVE = -(1 << 40)
 
 
@@ -53,10 +55,10 @@ SUBSET_FIELDS = [
     ("best", "i4", SUBSETS),  # of one tile
     ("second", "i4", SUBSETS),
     ("leave", "i8", SUBSETS),  # the value of the tiles that it leaves on the rack
-    # By size and rank, a bit for each kind of `through` with which it may make a word:
-    ("fits", "i4", (SIZES, RANKS)),
+    # By size and rank, in two halves, a bit for each `through` with which it may make a word:
+    ("fits", "i2", (SIZES, 2, RANKS)),
     # By size: a row each of `total`, `best`, `second` and `leave` in FINE units, by rank.
-    ("worth", "i4", (SIZES, 4, RANKS)),
+    ("worth", "i2", (SIZES, 4, RANKS)),
     # For each size, the most that any subset offers:
     ("size_total", "i8", SIZES),
     ("size_best", "i8", SIZES),
@@ -73,8 +75,8 @@ SUBSET_FIELDS = [
 
 @inlined
 def in_fine_units(equity: int) -> int:
-    """Rounded down, and within FINE_LIMIT."""
-    return min(max(equity * FINE // EQUITY_UNIT, -FINE_LIMIT), FINE_LIMIT)
+    """Rounded down."""
+    return equity * FINE // EQUITY_UNIT
 
 
 @inlined
@@ -118,7 +120,7 @@ def list_subsets(state: Record, tables: Tables, work: Record, rack: int, leaves:
         fits, total, best, second = 0, 0, 0, 0
         once = twice = thrice = _WORST_LEAVE
         for rank in range(RANKS):
-            work.fits[size, rank] = 0
+            work.fits[size, 0, rank] = work.fits[size, 1, rank] = 0
         for rank in range(count_bits(MEETING[size, SUBSETS - 1])):
             subset = np.int64(MEMBER[size, rank])
             if subset > whole or subset & repeats & ~(subset << 1):
@@ -127,9 +129,9 @@ def list_subsets(state: Record, tables: Tables, work: Record, rack: int, leaves:
             worth = work.worth[size]
             worth[0, rank], worth[1, rank] = FINE * work.total[subset], FINE * work.best[subset]
             worth[2, rank], worth[3, rank] = FINE * work.second[subset], in_fine_units(leave) + 1
-            blanks = count_bits(subset & work.blanks)
-            work.fits[size, rank] = _fits(tables, work.key[subset], blanks)
-            fits |= work.fits[size, rank]
+            own = _fits(tables, work.key[subset], count_bits(subset & work.blanks))
+            work.fits[size, 0, rank], work.fits[size, 1, rank] = own, own >> 16
+            fits |= own
             total, points = max(total, work.total[subset]), work.total[subset] * EQUITY_UNIT
             best, second = max(best, work.best[subset]), max(second, work.second[subset])
             once, twice = max(once, leave + points), max(twice, leave + 2 * points)

@@ -28,6 +28,7 @@ WORK = np.dtype(
     [
         *LINE_FIELDS,
         *SUBSET_FIELDS,
+        ("fillable", "i2", SLOT_CAPACITY),  # slots
         ("bucket_head", "i2", BUCKETS),
         ("next_in_bucket", "i2", SLOT_CAPACITY),
         ("put_off", "i2", SLOT_CAPACITY),  # slots
@@ -41,6 +42,7 @@ WORK = np.dtype(
         ("found", "i8"),  # plays
         ("threshold", "i8"),  # the k-th best equity so far
         ("fine_threshold", "i8"),
+        ("is_fine", "i8"),  # whether every bound is within FINE_POINTS
         ("margin", "i8"),  # if not 0, plays that trail the best by more may be left out
     ],
     align=True,

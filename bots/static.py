@@ -15,7 +15,7 @@ class StaticBot(Bot):
     """
 
     leaves: LeaveTerms | None = None
-    """A `Leaves` or the mapping to make one from, read after each `game_start`. With None it takes
+    """A `Leaves` or the mapping to make one from, which only a hook may change. With None it takes
     the highest score, and swaps only if it has no play."""
 
     def choose(self, view: View) -> Move | str:
@@ -30,6 +30,7 @@ class StaticBot(Bot):
 
 def static_leaves(bot: Bot) -> Callable[[View], Leaves | None] | None:
     """How to get what `StaticSeats` needs to play for this bot, or None if it cannot."""
-    if isinstance(bot, StaticBot) and getattr(chooser(bot), "__func__", None) is StaticBot.choose:
-        return bot._leaves  # noqa: SLF001
-    return None
+    if not isinstance(bot, StaticBot) or bot.swap_or_pass is not Bot.swap_or_pass:
+        return None
+    is_unchanged = getattr(chooser(bot), "__func__", None) is StaticBot.choose
+    return bot._leaves if is_unchanged else None  # noqa: SLF001

@@ -5,7 +5,7 @@ straight to the next seat's host, so no move goes through the runner. Hosts are 
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -113,8 +113,13 @@ class Baton:
         cells = self._cells
         return self._tickets[cells[_TAKEN] % _QUEUE] if cells[_TAKEN] < cells[_QUEUED] else None
 
-    def take_ticket(self) -> None:
-        self._cells[_TAKEN] += 1
+    def next_tickets(self, most: int) -> Iterator[int]:
+        first = self._cells[_TAKEN]
+        places = range(first, min(first + most, self._cells[_QUEUED]))
+        return (self._tickets[place % _QUEUE] for place in places)
+
+    def take_ticket(self, count: int = 1) -> None:
+        self._cells[_TAKEN] += count
 
     def queue(self, tickets: Iterable[int], afresh: bool = False) -> None:
         """For the runner. To start `afresh` it must hold the baton."""

@@ -25,6 +25,7 @@ from arena.runner.lockstep import Lockstep
 from arena.runner.output import Output
 from arena.runner.referee import GIVEN_UP, GuestFault, Referee
 from arena.runner.sheet import FIRST_HOST, LEARNT, LOST, NO_TICKET, SERIAL, TICKET, TURNS, Record
+from arena.runner.static_games import AT_ONCE, StaticGames
 from arena.seats import Clock, ProcessLost, note_suspensions, take_over_process
 from arena.system import Fork, link_pair
 
@@ -87,6 +88,7 @@ class _Work:
         self._slot, self._referee, self._baton, self._link = slot, referee, baton, link
         self._site = referee.sites[owner] if owner else None
         self._records: list[Record] = []
+        self._static = StaticGames(referee)
         self._players, self._unannounced = len(referee.job.schedule.tables[0]), 0
         self._due = 0.0  # the first game is reported at once, so that every host makes progress
 
@@ -162,8 +164,13 @@ class _Work:
             self._records.append(outcome)
             if outcome.forfeit:
                 return not self._hand_to(RUNNER)
-            if len(self._records) >= _REPORT_GAMES or time.monotonic() > self._due:
-                self._report()
+            self._report_if_due()
+            self._static.learn_from(outcome)
+            while self._static.tables and (more := self._static.play(baton.next_tickets(AT_ONCE))):
+                baton.take_ticket(len(more))
+                referee.sheet.begin(NO_TICKET)  # the runner sees that this host is not stuck
+                self._records += more
+                self._report_if_due()
         return self._hand_to(RUNNER)
 
     def _play_apart(self) -> None:
@@ -198,6 +205,10 @@ class _Work:
             self._report()
         self._baton.hand_to(slot)
         return True
+
+    def _report_if_due(self) -> None:
+        if len(self._records) >= _REPORT_GAMES or time.monotonic() > self._due:
+            self._report()
 
     def _report(self) -> None:
         if len(self._records) > _REPORT_GAMES:

@@ -34,7 +34,7 @@ from arena.runner.sheet import (
     Record,
     Sheet,
 )
-from arena.runner.static_turns import StaticTurns
+from arena.runner.static_turns import StaticTable, StaticTurns
 from arena.seats import (
     Away,
     Child,
@@ -140,6 +140,13 @@ class Referee:
         )
         self.sheet.begin(NO_TICKET)
         return record
+
+    def static_table(self) -> StaticTable | None:
+        """The latest game's seats, if such a game needs nothing but compiled code."""
+        seats = [s for s in self._seats if s and s.leaves and not (s.game_start or s.game_over)]
+        if len(seats) < len(self._names) or self.job.check:
+            return None
+        return self._static.table(min([seat.limit_ns for seat in seats]))
 
     def close(self) -> None:
         """Let go of the bots in other processes. The next game makes all the bots anew."""

@@ -1,11 +1,29 @@
 """The turns of static bots, played in compiled code and written straight on the sheet."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.runner.sheet import FIRST_ROW, POSITIONS, ROW_CELLS, TURNS, Sheet
-from engine import Game, Leaves, StaticSeats
+from engine import Game, Leaves, RefereedGame, StaticSeats
 
 _KEPT_SEATINGS = 64
+
+
+class StaticTable(NamedTuple):
+    """Every seat of a game."""
+
+    seats: StaticSeats
+    rows: NDArray[np.int64]  # which the seats write in
+    limit_ns: float
+
+    def play_out(self, game: RefereedGame) -> bytes | None:
+        """Its rows for a `Record`, or None if one of its turns needs the referee."""
+        while not game.over:
+            if not self.seats.play(game, nanoseconds=self.limit_ns):
+                return None
+        return self.rows[: game.turn].tobytes()
 
 
 class StaticTurns:
@@ -22,6 +40,10 @@ class StaticTurns:
                 self._made.clear()
             self._made[key] = StaticSeats(leaves, self._rows)
         self._seats = self._made[key]
+
+    def table(self, limit_ns: float) -> StaticTable:
+        """For more games like the latest, if all its seats were static."""
+        return StaticTable(self._seats, self._rows, limit_ns)
 
     def play(self, game: Game, limit_ns: float) -> int:
         """Make all the moves that fit in the limit together, and return how many there were.

@@ -19,8 +19,7 @@ _FOR_EVER = 1 << 62  # nanoseconds
 class StaticSeats:
     """A seat with leaves makes `best_move`, and one with None the play that scores most."""
 
-    # What each turn of the latest game came to. Only the part that is written takes memory.
-    equities = np.zeros(_MOST_TURNS, np.int64)
+    # For a caller who wants no times. Only the part that is written takes memory.
     _timed = np.zeros((_MOST_TURNS, TAKEN + 1), np.int64)
 
     def __init__(self, leaves: Mapping[int, Leaves | None], timed: Array = None) -> None:
@@ -35,8 +34,7 @@ class StaticSeats:
     def play(self, game: Game, most: int = _MOST_TURNS, nanoseconds: float = inf) -> int:
         """Make at most so many moves, all within this time, and return how many there were.
 
-        It stops at any other seat. It also leaves to the caller a turn with no play for a seat that
-        goes by score, or with a rack that has three blanks.
+        It stops at any other seat, and at a rack that has three blanks.
         """
         first, log = game._turn, game._room_in_log()
         turn, mover = play_static(
@@ -45,7 +43,6 @@ class StaticSeats:
             self._players,
             log,
             self._timed,
-            self.equities,
             first,
             min(first + most, len(log)),
             int(min(nanoseconds, _FOR_EVER)),

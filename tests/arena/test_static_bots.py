@@ -17,6 +17,9 @@ class Mine(StaticBot):
     def game_start(self, view):
         self.leaves = {"?": 20 + 9 * view.seat, view.rack[-1]: 12}
 
+class Plain(StaticBot):
+    leaves = {"?": 90, "U": -9}
+
 class Broken(StaticBot):
     leaves = {"S": "much"}
 
@@ -49,6 +52,15 @@ def test_the_log_is_that_of_asking_for_every_move():
     quick, asked = arena.run(config, "quick", **LOCAL), arena.run(config, "asked", debug=True)
     assert logged(quick) == logged(asked)
     assert all(quick.moves["think_us"].to_pylist()[:8])
+
+
+def test_whole_games_at_a_time_are_the_same_games(tmp_path):
+    (tmp_path / "r.yaml").write_text("extends: classic\nblanks: 4")  # so some need the referee
+    bots = ["mine.py:Plain", "sharp", {"name": "twin", "use": "sharp"}]
+    config = {"rules": "r.yaml", "players": 3, "games": 150, "bots": bots}
+    quick, asked = arena.run(config, "quick", **LOCAL), arena.run(config, "asked", debug=True)
+    assert logged(quick) == logged(asked) and quick.digest == asked.digest
+    assert any(rack.startswith("???") for rack in quick.moves["rack"].to_pylist())
 
 
 @pytest.mark.parametrize("share", [0.07, 0.1, 1 / 3, 1])

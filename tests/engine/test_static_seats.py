@@ -63,4 +63,6 @@ def test_a_bot_that_chooses_for_itself_is_not_static():
 
     patched = Sharp()
     patched.choose = lambda view: "-"
-    assert not any(map(static_leaves, [Master(), Batched(), patched]))
+    passing = Sharp()
+    passing.swap_or_pass = lambda view: "-"
+    assert not any(map(static_leaves, [Master(), Batched(), patched, passing]))

@@ -1,7 +1,7 @@
 """Turn after turn by seats that go by leave values alone, with no Python between them.
 
-Whatever is unusual is left to the caller, who asks the seat's bot in the ordinary way. So the
-games are the same as if it had asked for every move.
+A rack with three blanks, or a turn that may be late, is left to the caller, who asks the seat's bot
+in the ordinary way. The games are the same as if it had asked for every move.
 """
 
 from typing import NamedTuple
@@ -11,22 +11,24 @@ import numba
 from engine.kernels.ahead import choosing
 from engine.kernels.ahead.choosing import LEAVES, SEARCHER, LeaveTable, Searcher, searchable
 from engine.kernels.intrinsics import now
-from engine.kernels.jit import callee, entry
+from engine.kernels.jit import callee, entry, kernel
 from engine.kernels.layout import (
     CODE,
     INT,
-    INTS,
     PLAYING,
     ROWS,
     SPAN,
     STATES,
     TABLES,
+    TILES_MASK,
     Array,
+    Record,
     Tables,
     tuple_of,
 )
+from engine.kernels.packing import tile_count
 from engine.kernels.turns import turn as turns
-from engine.limits import MAX_PLAYERS
+from engine.limits import MAX_PLAYERS, RACK_SIZE, TILE_BITS
 
 _best_play, _choose_move = callee(choosing.best_play), callee(choosing.choose_move)
 _make_move = callee(turns.make_move)
@@ -43,19 +45,25 @@ class Players(NamedTuple):
 _PLAYERS = tuple_of(Players, INT, numba.types.UniTuple(LEAVES, MAX_PLAYERS), SEARCHER)
 
 
-@entry(STATES, TABLES, _PLAYERS, ROWS, ROWS, INTS, INT, INT, INT)
+@kernel
+def _largest_swap(state: Record, rack: int) -> int:
+    """As `Bot.swap_or_pass`: as many of the rack's last tiles as the rules allow."""
+    kept = max(tile_count(rack) - state.swap_limits[min(state.bag_size, RACK_SIZE)], 0)
+    return int((rack << (TILE_BITS * kept)) & TILES_MASK)
+
+
+@entry(STATES, TABLES, _PLAYERS, ROWS, ROWS, INT, INT, INT)
 def play_static(
     states: Array,
     tables: Tables,
     players: Players,
     log: Array,
     timed: Array,
-    equities: Array,
     turn: int,
     stop: int,
     nanoseconds: int,
 ) -> tuple[int, int]:
-    """Play from `turn` until `stop`, filling a row of `log`, `timed` and `equities` for each.
+    """Play from `turn` until `stop`, filling a row of `log` and `timed` for each.
 
     No move is made once `nanoseconds` have passed. Return the next turn, and what `make_move` last
     returned.
@@ -68,18 +76,15 @@ def play_static(
         if searchable(state.racks[seat]) != state.racks[seat]:
             break
         if len(leaves.groups):
-            code, span, _, equity = _choose_move(states, tables, seat, leaves, players.searcher)
+            code, span, _, _ = _choose_move(states, tables, seat, leaves, players.searcher)
         else:
-            found, code, span, _, equity = _best_play(
-                states, tables, seat, leaves, players.searcher
-            )
+            found, code, span, _, _ = _best_play(states, tables, seat, leaves, players.searcher)
             if not found:
-                break
+                code, span = _largest_swap(state, state.racks[seat]), 0
         answered = now()
         if answered > deadline:
             break
         outcome = _make_move(states, tables, log, turn, code, span)
         timed[turn, CODE], timed[turn, SPAN], timed[turn, TAKEN] = code, span, answered - started
-        equities[turn] = equity
         turn += 1
     return turn, outcome

@@ -35,7 +35,9 @@ _SIGNS = np.array([1.0, -1.0, 1.0, -1.0])
 _MAX_STEPS = 200
 # A bound further than this from its estimate (some 3,500 Elo) says nothing.
 _MAX_REACH = 20.0
-_WIDE_GAP, _EXACT_PAIRS = 1.0, 500  # in log-odds, and a count
+_PLAIN_LEAD = 3  # times the reach of its normal interval
+_WIDE_GAP = 1.0  # in log-odds
+_EXACT_PAIRS = 1000
 
 
 class BradleyTerry:
@@ -122,8 +124,8 @@ class BradleyTerry:
     def clearly_ahead(self) -> Flags:
         """For each two bots, whether the interval of the first's lead lies above 0.
 
-        Normal intervals decide most. They say nothing of a lopsided record, so the widest
-        gaps that they leave in doubt get their exact one.
+        A normal interval decides the plain cases. The others get the published one, which allows
+        for few deals and lopsided records. Any too many to work out stay in doubt.
         """
         bots = self._finishes.bot_count
         lead = self._parameters[:bots, None] - self._parameters[:bots]
@@ -134,9 +136,9 @@ class BradleyTerry:
         ):
             own = np.diag(covariance)[:bots]
             variance = np.maximum(variance, own[:, None] + own - 2 * covariance[:bots, :bots])
-        connected = self.groups[:, None] == self.groups
-        ahead = connected & (lead > Z * np.sqrt(variance) + 1e-9)
-        doubts = np.argwhere(connected & ~ahead & (lead > _WIDE_GAP))
+        connected, reach = self.groups[:, None] == self.groups, Z * np.sqrt(variance) + 1e-9
+        ahead = connected & (lead > _PLAIN_LEAD * reach)
+        doubts = np.argwhere(connected & ~ahead & (lead > np.minimum(reach, _WIDE_GAP)))
         chained, unit = np.isfinite(shortest_path(self._took_points)), np.eye(self._size)
         for one, other in doubts[np.argsort(-lead[*doubts.T], kind="stable")][:_EXACT_PAIRS]:
             if chained[one, other]:

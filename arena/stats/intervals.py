@@ -39,7 +39,7 @@ class Estimate:
 
     def opposite(self) -> "Estimate":
         low, high = (None if end is None else -end for end in (self.high, self.low))
-        return Estimate(-self.value, low, high)
+        return Estimate(0.0 - self.value, low, high)
 
     def to_json(self) -> dict[str, float | None]:
         """The figure as {"value", "low", "high"}."""

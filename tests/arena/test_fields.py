@@ -16,7 +16,7 @@ from arena.store import StoredRun, read_pulse
 from arena.tournament import Manner, play_run, watching
 from tests.arena.ratings.synthetic import game, table, tournament
 from tests.arena.small_runs import cli, play
-from tests.support import LOCAL, Background, shards, until
+from tests.support import DATA, LOCAL, Background, shards, until
 
 TOPS = {"name": "top{top}", "use": "better", "sweep": {"top": [2, 3, 8]}}
 FIELD = {"format": "adaptive", "games": 400, "bots": ["sharp", "random", TOPS]}
@@ -195,3 +195,26 @@ def test_the_report_is_written_as_the_run_plays(tmp_path, monkeypatch):
         publish(2)
         until(lambda: publish(1) or page.exists())
     assert "Running: 4 of 4 games" in page.read_text() and not read_pulse(run)
+
+
+@pytest.mark.parametrize("games", [6, 20, 200])
+def test_places_agree_with_the_published_intervals(games):
+    elos = {"a": 0, "b": 60, "c": 300, "d": 900}
+    for seed in range(5):
+        played = table(tournament(elos, games, seed=seed))
+        for name, (best, worst) in rate(played, with_places=True).places.items():
+            others = rate(played, anchor=name).ratings
+            assert best == 1 + sum((row.low or 0) > 0 for row in others)
+            assert worst == 4 - sum((row.high or 0) < 0 for row in others)
+
+
+def test_a_stored_run_with_rounds_and_clocks_stays_readable():
+    found = arena.rate(run := DATA / "run_adaptive")
+    assert (found["digest"], found["missing"], found["anchors"]) == (
+        "8abf618d15ce60fc",
+        0,
+        {"sharp": 1500},
+    )
+    assert (found["best"]["final"]["games"], found["places"]["sharp"]) == (2, [1, 3])
+    assert found["time_use"]["basic"]["penalty_per_game"] == 1
+    assert cli("verify", run).exit_code == 0

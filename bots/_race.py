@@ -5,11 +5,13 @@ Both return the moves with their chances, the best first.
 
 from collections.abc import Callable
 from math import comb, sqrt
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from bots._allowance import Budget
-from engine import Candidate, Estimate, View
+from engine import Candidate, Estimate, Move, View
 
 Simulate = Callable[..., list[Estimate]]  # `View.simulate`, with what the bot knows
 
@@ -19,9 +21,13 @@ _PRIOR, _PRIOR_AT_THE_END = 70, 12  # samples that a move's evaluation counts as
 _DOUBT = 2.2  # standard errors by which a move may trail at first. That shrinks with the allowance
 _NEGLIGIBLE = 0.1  # points not worth more samples
 _NOISE, _NOISE_WEIGHT = 25, 4  # the usual deviation between two moves, and the samples it counts as
-_PLAYED_OUT = 5  # positions, about, in an endgame that is not searched
-_LONGEST = 1_000_000  # positions for one endgame
+_HEAT = 150  # positions, at least, or the Python around a heat would cost more than it does
+_PLAYED_OUT = 3  # positions, about, in an endgame that is not searched
+_SHORTEST, _LONGEST, _LONGER = 50, 1_000_000, 3  # positions for one endgame, and each step up
 _MOST_IN_BAG = 4  # for trying every draw
+_UPSET, _UPSET_POINTS = 0.3, 8  # how far a search may move a chance, in deviations, and a spread
+_TO_CONFIRM = 0.5  # of the searching, which goes to the leader and not to the hopeful
+_GAMBLE = 0.5  # of a small play's chance that is left, about, once the reply is searched
 
 
 def race(
@@ -35,7 +41,7 @@ def race(
     beaten: list[Candidate] = []
     chances = spreads = np.empty((len(moves), 0))
     while len(moves) > 1:
-        positions = min(allowance.left, whole / _HEATS + cost * len(moves))
+        positions = min(allowance.left, max(whole / _HEATS, _HEAT) + cost * len(moves))
         if (samples := int(min(positions / (cost * len(moves)), 10_000))) < 1:
             break
         heat = simulate(moves, samples)
@@ -76,31 +82,74 @@ def _per_point(chances: np.ndarray, spreads: np.ndarray) -> float:
     return _PER_POINT + max(float(covariance / (variance + _NOISE**2)), 0)
 
 
-def can_try_every_draw(view: View, moves: int, allowance: Budget) -> bool:
+def room_for_every_draw(view: View, allowance: Budget) -> int:
+    """How many moves the allowance could try on every draw."""
     bag = view.bag_size
     if len(view.scores) != 2 or bag > _MOST_IN_BAG:
-        return False
-    return 2 * moves * _PLAYED_OUT * comb(view.rules.rack_size + bag, bag) <= allowance.left
+        return 0
+    return int(allowance.left / (_PLAYED_OUT * comb(view.rules.rack_size + bag, bag) * bag))
+
+
+class _Tried(NamedTuple):
+    found: Estimate
+    searches: int  # how many times its endgames have been searched, each time for longer
+
+    @property
+    def is_gamble(self) -> bool:
+        """A small play lives on what it sets up, and a greedy reply never blocks."""
+        return not self.searches and len(self.found.move.placements) <= 2
+
+    @property
+    def chance(self) -> float:
+        return min(max(self.found.chance, 0), 1) * (_GAMBLE if self.is_gamble else 1)
+
+    @property
+    def merit(self) -> float:
+        return self.chance + _PER_POINT * self.found.spread
+
+    @property
+    def doubt(self) -> float:
+        deviation = sqrt(self.chance * (1 - self.chance))
+        return (_UPSET * deviation + _UPSET_POINTS * _PER_POINT) / (1 << self.searches)
+
+    @property
+    def hope(self) -> float:
+        return self.merit + self.doubt
+
+    @property
+    def standing(self) -> tuple[bool, float]:
+        return not self.is_gamble, self.merit - self.doubt / 2
+
+    @property
+    def next_endgame(self) -> int:
+        return min(int(_SHORTEST * _LONGER**self.searches), _LONGEST)
+
+    def is_affordable(self, allowance: Budget) -> bool:
+        cost = self.next_endgame * len(self.found.chances)
+        return self.next_endgame < _LONGEST and cost <= allowance.left
 
 
 def search_draws(
     candidates: list[Candidate], simulate: Simulate, allowance: Budget
 ) -> list[Candidate]:
-    """Try every draw. The best third then go on to longer searches of the endgames that follow."""
-    ranked, field, endgame = candidates, len(candidates), 0
-    while True:
-        found: list[Estimate] = []
-        for move, _ in ranked[:field]:
-            if allowance.left > 0:
-                found += simulate([move], "all", endgame=endgame, seconds=allowance.seconds)
-                allowance.spend(found[-1].positions)
-        if not allowance.seconds and endgame:  # the last searches were cut short
-            found = found[:-1]
-        found.sort(key=lambda each: each.chance + _PER_POINT * each.spread, reverse=True)
-        ranked = [Candidate(each.move, each.chance) for each in found] + ranked[len(found) :]
-        field = max(field // 3, 2)
-        draws = sum(len(each.chances) for each in found[:field])
-        longer = int(min(allowance.left / max(draws, 1) / (1 if field == 2 else 2), _LONGEST))
-        if len(found) < 2 or longer < 2 * max(endgame, _PLAYED_OUT):
-            return ranked
-        endgame = longer
+    """Try every draw with greedy endgames. Then search those of whichever move may be the best."""
+
+    def attempt(move: Move, endgame: int) -> Estimate:
+        (found,) = simulate([move], "all", endgame=endgame, seconds=allowance.seconds)
+        allowance.spend(found.positions)
+        return found
+
+    tried = [_Tried(attempt(move, 0), 0) for move, _ in candidates if allowance.left > 0]
+    reserve = _TO_CONFIRM * allowance.left
+    while tried:
+        tried.sort(key=attrgetter("hope" if allowance.left > reserve else "standing"), reverse=True)
+        first, *rivals = tried
+        is_clear = first.searches > 1 and all(each.hope <= first.merit for each in rivals)
+        if is_clear or not first.is_affordable(allowance):
+            break
+        found = attempt(first.found.move, first.next_endgame)
+        if not allowance.seconds:  # it was cut short
+            break
+        tried[0] = _Tried(found, first.searches + 1)
+    tried.sort(key=attrgetter("standing"), reverse=True)
+    return [Candidate(each.found.move, each.chance) for each in tried] + candidates[len(tried) :]

@@ -3,15 +3,16 @@
 from functools import partial
 
 from bots._allowance import Budget
-from bots._race import can_try_every_draw, race, search_draws
+from bots._race import race, room_for_every_draw, search_draws
 from bots.endgame import solve
-from engine import Candidate, Evaluation, View
+from engine import Candidate, Evaluation, View, tiles_in
 
 # How many plays are considered, and by how many points they may trail the best by equity. The
 # second of each pair is for a bag with less than a rack, where equity says little.
 _AT_A_GLANCE = (4, 6), (12, 25)
 _IN_DEPTH = (16, 14), (40, 45)
 _FINALISTS = 10, 30  # of those, the best by the evaluation are simulated
+_SMALL_PLAYS = 400  # at most, beside those
 _INFERENCE = 0.12  # of the allowance
 _MOST_POSITIONS = 5_000_000  # for an endgame on the clock
 
@@ -34,9 +35,31 @@ def think(
     racks = view.infer(guesses, evaluation=evaluation) if thorough else {}
     allowance.spend(guesses * len(racks))
     simulate = partial(view.simulate, racks=racks, evaluation=evaluation)
-    if thorough and can_try_every_draw(view, len(candidates), allowance):
+    if thorough and (room := room_for_every_draw(view, allowance)) >= 2 * len(candidates):
+        spare = min(room // 2 - len(candidates), _SMALL_PLAYS)  # the other half is for searching
+        candidates += _small_plays(view, evaluation or view.evaluation, candidates, spare)
         return search_draws(candidates, simulate, allowance)
     return race(view, candidates, simulate, allowance)
+
+
+def _small_plays(
+    view: View, evaluation: Evaluation, known: list[Candidate], count: int
+) -> list[Candidate]:
+    """The best plays of one tile, and a few of two. Equity ranks them low, but at the end of the
+    bag one of them may draw to a bingo and make room for it."""
+
+    def worth(placed: int, kept: str) -> float:
+        is_wanted = len(tiles_in(kept)) == view.rules.rack_size - placed
+        return evaluation.leaves.value(kept) if is_wanted else -1000
+
+    seen = {each.move for each in known}
+    return [
+        Candidate(move, known[-1].chance)
+        for placed, k in ((1, count * 4 // 5), (2, count // 5))
+        if k > 0
+        for move in view.top(k, partial(worth, placed))
+        if len(move.placements) == placed and move not in seen
+    ]
 
 
 def _finish(view: View, allowance: Budget) -> Candidate:

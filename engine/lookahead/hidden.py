@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import combinations, permutations
-from math import comb, inf
+from math import comb, fsum, inf
 from numbers import Real
 from typing import TypeAlias
 
@@ -20,7 +20,16 @@ from engine.game.stand_in import without_secrets
 from engine.game.state import clone, unseen_by
 from engine.hashing import hash_to_int
 from engine.kernels.ahead import inference, rollouts
-from engine.kernels.layout import DRAWN, EQUITY_UNIT, PLAY_COLUMNS, TILE_MASK, Array
+from engine.kernels.layout import (
+    CODE,
+    DRAWN,
+    EQUITY_UNIT,
+    PLAY_COLUMNS,
+    SEAT,
+    SPAN,
+    TILE_MASK,
+    Array,
+)
 from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS
 from engine.lookahead.endgame import Memory
@@ -31,6 +40,7 @@ Racks: TypeAlias = Mapping[int, str | Mapping[str, float]]
 _SLIP = 3  # points: a move that gives up this much is taken to be a quarter as likely
 _LEAST_LIKELY = 0.002  # so that a seat that plays by other lights misleads us only a little
 _TILT = 0.004  # for each tile kept from the turn before: such racks are better than random ones
+_EFFECTIVE = 0.2  # of the samples
 _SPREADS = np.array(
     [0.6180339887498949, 0.4142135623730951, 0.7320508075688772, 0.2360679774997898]
 )
@@ -192,7 +202,10 @@ class Hidden:
         earlier = turn - game.players
         carried -= len(_tiles(game._log.item(earlier, DRAWN))) if earlier >= 0 else size
         state["random"] = hash_to_int("infer", seed, seat) % 2**64
-        guesses, unseen = np.zeros((samples, 3), np.int64), np.array(self.unseen, np.int8)
+        guesses, unseen = (
+            np.zeros((samples, 3), np.int64),
+            np.array(self._less_returned(game), np.int8),
+        )
         made, kept = np.array([move[:PLAY_COLUMNS]]), np.zeros(1, np.int64)
         inference.guess_leaves(
             state,
@@ -205,12 +218,31 @@ class Hidden:
             kept,
             guesses,
         )
+        leaves_kept, values, regrets = guesses.T
+        slips = regrets / (_SLIP * EQUITY_UNIT)
+        doubts = 1 + slips * slips
+        tilts = np.maximum(1 + _TILT * carried * values / EQUITY_UNIT, 0.3)
+        likely = _tempered(tilts * tilts * (_LEAST_LIKELY + 1 / (doubts * doubts)))
         weights: dict[int, float] = {}
-        for tiles, value, regret in guesses.tolist():
-            slips = regret / (_SLIP * EQUITY_UNIT)
-            doubt, tilt = 1 + slips * slips, max(1 + _TILT * carried * value / EQUITY_UNIT, 0.3)
-            weight = tilt * tilt * (_LEAST_LIKELY + 1 / (doubt * doubt))
+        for tiles, weight in zip(leaves_kept.tolist(), likely, strict=True):
             weights[tiles] = weights.get(tiles, 0) + weight
         belief = Belief(weights, self._alphabet)
         belief._fits = self.unseen, self.sizes[seat]
         return belief
+
+    def _less_returned(self, game: Game) -> tuple[int, ...]:
+        """The unseen tiles that another seat can have kept. Those that this seat has just swapped
+        went into the bag after that seat last drew."""
+        log = game._log[max(game._turn - game.players, 0) : game._turn]
+        swaps = log[(log[:, SEAT] == self._seat) & (log[:, SPAN] == 0), CODE]
+        return self._without(tuple(tile for code in swaps.tolist() for tile in _tiles(code)))
+
+
+def _tempered(weights: Array) -> list[float]:
+    """Evened out until they count as a fair share of their number (Kish's effective size).
+
+    When only a few samples explain a move, those few say more about chance than about the rack.
+    """
+    while fsum(weights) ** 2 < _EFFECTIVE * len(weights) * fsum(weights * weights):
+        weights = np.sqrt(weights)
+    return list(weights.tolist())

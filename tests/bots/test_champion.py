@@ -19,8 +19,8 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
         ("classic", 2, 0, "d30e995605ed7725"),
         ("classic", 2, 3000, "12369f0ea749d8d4"),
         ("lexeme", 2, 600, "b019973829b15832"),
-        ("lexio", 3, 600, "18c76355e2c51f40"),
-        ("classic", 4, 600, "f7589d147bbb29e9"),
+        ("lexio", 3, 600, "0348799d392eb111"),
+        ("classic", 4, 600, "c8c4f9394033e7b8"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):
@@ -38,6 +38,26 @@ def test_it_knows_that_a_scoreless_turn_can_end_the_game(budget):
     assert not choice("0/40", 0).score
     assert choice("0/40", 5).score and choice("0/40", 4).score
     assert choice("40/0", 0, "ADEHLOT").score and not choice("40/0", 5, "ADEHLOT").score
+
+
+# One tile is in the bag. In the first, a play worth 2 points sets up a bingo that is hard to
+# block. In the second, every such play is blocked.
+SETUP = (
+    "LUNK2FEY1T2U1/3N1GATEFOLDS1/3OR5O1E2/3PA2M2T1R2/1I2JO1O2H1I2/1N3U1NAZI1S2/1C3T1G2E1I2/"
+    "BURIAL1O2R1V2/1M3AWE4E2/1B3WIs7/1E4T8/1R4EH7/1I5O7/1N5ACIDITY1/AGAVE2X7 ?DEENPS/ 330/385 0"
+)
+GAMBLES = (
+    "7BREW4/3C4AXONES1/3O4HUGELY1/3H5R3L1/3OD1AMEBIC1I1/3GO2I1A5/4R2K1N4A/RIOJA2E6G/"
+    "4DIDST5A/REwROTE1AZON1LI/E3S5WOVEN/P10U1T1/A5QUININES1/V14/E14 ?AFILTY/ 330/385 0"
+)
+
+
+def test_it_finds_a_small_play_far_down_by_equity_and_sees_the_block():
+    view = View.from_cgp(SETUP, "classic")
+    assert str(Champion().choose(view)) == "4M .E" and 0.45 < view._notes["chance"] < 0.6
+    view = View.from_cgp(GAMBLES, "classic")
+    assert view.simulate("H13 .T", "all")[0].chance > 0.9
+    assert len(Champion().choose(view).placements) > 1 and view._notes["chance"] < 0.1
 
 
 def lead_over_keeper(bot, game):

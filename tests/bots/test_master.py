@@ -21,8 +21,8 @@ ROOT = Path(__file__).parents[2]
     [
         ("classic", 2, {}, "039845a5ce997565"),
         ("lexeme", 2, {"budget": 600}, "b019973829b15832"),
-        ("lexio", 3, {"budget": 600}, "d6fedf2e495409c8"),
-        ("classic", 4, {"budget": 600}, "9dac5effcc23b37e"),
+        ("lexio", 3, {"budget": 600}, "40db374e1fd80d10"),
+        ("classic", 4, {"budget": 600}, "1e9f25116619ec46"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

@@ -128,6 +128,24 @@ def test_inference_finds_the_leave_better_than_chance_does():
     assert correlation(*zip(*surprises, strict=True)) > 4 / len(surprises) ** 0.5
 
 
+def test_swapping_the_whole_bag_shows_the_other_rack():
+    games = (when_the_bag_holds(7, deal) for deal in range(20))
+    game = next(game for game in games if game.bag_size == 7)
+    game.play("-" + game.rack)
+    seat, kept = game.mover, kept_after(move := game.view().best_move(), game.rack)
+    game.play(move)
+    assert dict(game.view().infer()[seat]) == {kept: 1}
+
+
+@pytest.mark.parametrize("swapped", [0, 1])
+def test_an_unlikely_move_is_not_put_down_to_a_few_racks(swapped):
+    for deal in range(10):
+        game = when_the_bag_holds(60, deal)
+        game.play("-" + game.rack[:swapped])
+        (belief,) = game.view().infer(300).values()
+        assert 1 / sum(share**2 for share in belief.values()) > 50
+
+
 def test_only_seats_that_have_moved_are_inferred():
     game = Game("classic", players=3)
     assert game.view().infer() == {}

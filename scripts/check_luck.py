@@ -82,7 +82,9 @@ def long(folder: Path) -> None:
 
 
 def cost(run: StoredRun) -> None:
-    meter = LuckMeter(run.rules, run.lexicon, usual_evaluation(run.rules, run.lexicon, 2), run.book)
+    meter = LuckMeter(
+        run.rules, run.lexicon, usual_evaluation(run.rules, run.lexicon, 2), run.book, 1
+    )
     name = max(run.shards, key=lambda shard: len(run.shard("games", shard, ["game"])))
     games, moves = run.shard("games", name), run.shard("moves", name)
     started = time.process_time()

@@ -38,8 +38,8 @@ from engine.files import Document, Misfit
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any]
 _T = TypeVar("_T")
 # A manifest has these only where they differ from this.
-_LATER_KEYS = {
-    "luck": False,
+_LATER_KEYS: dict[str, object] = {
+    "luck": None,
     "contest": False,
     "positions": "",
     "find": "order",
@@ -232,6 +232,8 @@ def resolve_config(
         filled_in["anchors"] = _anchors(document, file, entries)
     if kind.has_rounds:
         filled_in["deals"] = "fresh"
+    if file.luck:
+        filled_in["luck"] = file.luck.model_dump(exclude_none=True) or True
     _check_rounds(document, file, len(entries), players, games)
     keys = {
         key: value for key, value in file if key not in _LATER_KEYS or value != _LATER_KEYS[key]
@@ -266,6 +268,8 @@ def _with_options(document: Document, options: Document) -> ConfigFile:
     for key, names in (("rules", BUILT_IN), ("lexicon", ("enable",))):
         if isinstance(update.get(key), str) and update[key].lower() not in names:
             update[key] = str(Path(update[key]).expanduser().absolute())
+    if file.luck and chosen.luck and not chosen.luck.effort:
+        del update["luck"]  # the flag keeps the file's effort
     if update.get("backend") == "local":
         update.setdefault("address", None)
     elif "address" in update:

@@ -9,10 +9,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from arena import entrants
 from arena.plan.formats import FORMATS, SprtBounds
 from engine import ABSENT_RULES, CLOCK_KEYS, Rules
-from engine.files import Misfit, Real, Section, Text, Whole, fold, one_of, typed
+from engine.files import Misfit, Real, Section, Text, Whole, describe, fold, one_of, typed
 
 MAX_GAMES = 10**9
 MAX_ANCHOR = 10_000
+MAX_LUCK_EFFORT = 300
 MAX_WORKERS = 10_000
 MAX_MOVE_TIME = 86_400
 _MOST_PERIODS = 10_000
@@ -132,6 +133,18 @@ class BotFile(Section):
     overtime: Annotated[OvertimeFile | None, BeforeValidator(_overtime)] = None
 
 
+class LuckKeys(Section):
+    effort: Annotated[Whole, Field(ge=1, le=MAX_LUCK_EFFORT)] | None = None
+
+
+def _luck(value: object) -> object:
+    if isinstance(wanted := typed(value), bool):
+        return {} if wanted else None
+    if not isinstance(value, dict):
+        raise ValueError(f"expected true, false or {{effort: 10}}, not {describe(value)}.")
+    return value
+
+
 class ConfigFile(Section):
     absent: ClassVar[dict[str, str]] = {
         **_CLOCKS,
@@ -162,7 +175,7 @@ class ConfigFile(Section):
     )
     candidates: _Texts = Field(default_factory=list)
     sprt: SprtBounds | None = None
-    luck: Annotated[bool, BeforeValidator(typed)] = False
+    luck: Annotated[LuckKeys | None, BeforeValidator(_luck)] = None
     check: Annotated[Real, Field(ge=0, le=1)] = 0
     memory_mb: Annotated[Whole, Field(ge=200)] | None = None
     backend: Annotated[str, one_of(["ray", "local"])] = "ray"

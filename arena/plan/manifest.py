@@ -3,7 +3,7 @@
 import json
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     BaseModel,
@@ -100,7 +100,7 @@ class Settings(_Stored):
     bots: list[BotSettings]
     candidates: list[str]
     sprt: SprtBounds | None
-    luck: bool = False
+    luck: bool | dict[Literal["effort"], int] = False
     check: Number
     memory_mb: int | None
     backend: str
@@ -110,6 +110,10 @@ class Settings(_Stored):
     @field_serializer("sprt")
     def _whole_test(self, sprt: SprtBounds | None) -> dict[str, Any] | None:
         return dict(sprt) if sprt else None
+
+    @property
+    def luck_effort(self) -> int | None:
+        return self.luck.get("effort") if isinstance(self.luck, dict) else None
 
     @property
     def place(self) -> Place:

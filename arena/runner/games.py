@@ -57,7 +57,7 @@ class Games(Job):
         rules, lexicon, settings, meter = config.rules, config.lexicon, config.settings, None
         if settings.luck:
             evaluation = engine.usual_evaluation(rules, lexicon, settings.players)
-            meter = luck.LuckMeter(rules, lexicon, evaluation, config.book)
+            meter = luck.LuckMeter(rules, lexicon, evaluation, config.book, settings.luck_effort)
         entries = {entry.name: entry.inspected() for entry in config.entries}
         limits = settings.check, settings.memory_mb
         return cls(rules, lexicon, schedule, entries, config.book, *limits, meter)

@@ -40,7 +40,10 @@ class Tuner:
     ) -> None:
         self._config, self._tuning = (
             config.with_settings(
-                luck=tuning.luck, candidates=[], format="round_robin", deals="shared"
+                luck=tuning.luck and (config.settings.luck or True),
+                candidates=[],
+                format="round_robin",
+                deals="shared",
             ),
             tuning,
         )

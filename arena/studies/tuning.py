@@ -132,7 +132,7 @@ def _plan(config: Config, targets: list[float]) -> Tuning:
         bounds=dict(ranges),
         start=start,
         games=games + games % 2,
-        luck=settings.luck,
+        luck=bool(settings.luck),
         levels=levels,
     )
 

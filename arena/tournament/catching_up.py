@@ -7,7 +7,7 @@ from contextlib import closing
 import pyarrow as pa
 
 from arena.backends import Workers
-from arena.luck import LuckMeter
+from arena.luck import LuckMeter, fair_effort, game_seconds
 from arena.output import progress_bar
 from arena.plan import Place
 from arena.store import StoredRun, write_side_table
@@ -30,21 +30,25 @@ def measure_luck(run: StoredRun, workers: Workers, stopped: Callable[[], bool] =
     if not run.has_folder:
         raise InputError("a run with no folder has luck only if it was played with `luck=True`.")
     evaluation = usual_evaluation(run.rules, run.lexicon, run.manifest.config.players)
-    meter = LuckMeter(run.rules, run.lexicon, evaluation, run.book)
+    largest = max(sizes, key=sizes.__getitem__)
+    seconds = game_seconds(run.raw_shard("moves", largest, ["game", "think_us"]))
+    effort = run.manifest.config.luck_effort or fair_effort(seconds)
+    meter = LuckMeter(run.rules, run.lexicon, evaluation, run.book, effort)
+    size = max(_PARCEL // effort, 1)
     games = sum(sizes.values())
     logging.getLogger("arena").warning("Measuring the luck of %s stored games.", f"{games:,}")
-    homes = [name for name, size in sizes.items() for _ in range(0, size, _PARCEL)]
+    homes = [name for name, count in sizes.items() for _ in range(0, count, size)]
 
     def parcels() -> Iterator[Parcel]:
         for name in sizes:
             rows = run.raw_shard("games", name, ["game", "seed", "deal", "turns"])
-            yield from parcels_of(rows, run.raw_shard("moves", name, ["game", "move"]), _PARCEL)
+            yield from parcels_of(rows, run.raw_shard("moves", name, ["game", "move"]), size)
 
     parts, measured = [], on_workers(workers, meter.measure, parcels(), len(homes), stopped)
     with progress_bar(0, games) as advance:
         for luck, name in zip(measured, homes, strict=False):
             parts.append(luck)
-            if len(parts) * _PARCEL >= sizes[name]:
+            if len(parts) * size >= sizes[name]:
                 write_side_table(run.folder, "luck", name, pa.concat_tables(parts))
                 parts.clear()
             advance(len(luck))

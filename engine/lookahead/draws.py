@@ -32,8 +32,12 @@ def weigh_draws(
     lengths: Sequence[int],
     evaluation: Evaluation,
     samples: int,
+    rollouts: int = 0,
 ) -> Draws:
-    """For new games of one run, whose moves are end to end. Games of one deal share samples."""
+    """For new games of one run, whose moves are end to end. Games of one deal share samples.
+
+    With `rollouts`, each sample near the end of the bag is played out so many times.
+    """
     players, first = games[0].players, 0
     starts = np.cumsum([0, *(length + players for length in lengths)])
     racks = np.zeros((starts[-1], 1 + samples), draws.RACK)
@@ -43,6 +47,7 @@ def weigh_draws(
         seats=np.zeros(MAX_PLAYERS, draws.SEAT),
         numbers=np.zeros(MAX_PLAYERS, np.int64),
         pool=np.zeros(draws.SEAT["bag"].shape, np.int64),
+        rollouts=rollouts,
     )
     for game, length, start in zip(games, lengths, starts, strict=False):
         own, seed = (
@@ -52,7 +57,7 @@ def weigh_draws(
         kit.seats["kept"] = game._known
         made = draws.weigh_draws(clone(game._state), game._tables, kit, own, seed, racks[start:])
         if Memory.had_to_grow():
-            return weigh_draws(games, moves, lengths, evaluation, samples)
+            return weigh_draws(games, moves, lengths, evaluation, samples, rollouts)
         if made < length:
             raise IllegalMove(f"turn {made} of deal {game._identity[1]} breaks the rules.")
     seats = (np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))) % players

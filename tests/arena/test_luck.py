@@ -12,6 +12,8 @@ import pytest
 
 import arena
 from arena import Leaves, Lexicon, Rules
+from arena.luck import LuckMeter, fair_effort
+from arena.plan import load_config
 from arena.ratings.columns import by_seat
 from arena.stats import Sprt
 from engine import Evaluation, Plays, RefereedGame, weigh_draws
@@ -110,6 +112,59 @@ def test_luck_averages_zero_for_any_bot(tmp_path, monkeypatch, bots):
     for luck in (by_bot, by_seat(games, "luck_points"), by_seat(games, "luck_wins")):
         by_deal = luck.reshape(-1, len(bots), luck.shape[1]).mean(axis=1)
         assert (abs(by_deal.mean(axis=0)) < 3.3 * by_deal.std(axis=0) / len(by_deal) ** 0.5).all()
+
+
+def test_rollouts_at_the_end_of_the_bag_leave_luck_with_a_mean_of_zero():
+    starts, moves, _ = zip(*games_of_every_bag(), strict=True)
+    evaluation = Evaluation(LEAVES, Learnt(usual_leave=0, wins={2: [[0, 0.1, 0.1, 0.3, -0.3]]}))
+    for number, game in enumerate(starts):
+        game._identity = 0, number  # so that each has samples of its own
+    played, lengths = Plays(np.concatenate(moves), 0), list(map(len, moves))
+    plain, found = (weigh_draws(starts, played, lengths, evaluation, 6, n) for n in (0, 1))
+    assert not np.allclose(plain.racks["points"], found.racks["points"])
+    for values in (found.racks["points"], *found.racks["chances"][..., :2].transpose(2, 0, 1)):
+        luck = values[:, 0] - values[:, 1:].mean(axis=1)
+        for seat in (0, 1):
+            totals = np.add.reduceat(luck * (found.seats == seat), found.starts[:-1])
+            assert abs(totals.mean()) < 3.3 * totals.std() / len(totals) ** 0.5 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("seconds", "effort"),
+    [
+        ([9, 9], 1),
+        ([0.001, 0.001, 9], 1),
+        ([0.14] * 3, 1),
+        ([0.2] * 3, 3),
+        ([2] * 3, 30),
+        ([99] * 3, 100),
+    ],
+)
+def test_the_usual_effort_is_at_most_a_tenth_of_a_game(seconds, effort):
+    assert fair_effort(seconds) == effort
+
+
+def test_slow_games_get_more_effort_once_some_have_been_seen(run, monkeypatch):
+    kept, spent = stored(run), []
+    games, moves = (kept.raw_shard(table, kept.shards[0]) for table in ("games", "moves"))
+    moves = moves.drop_columns("think_us").append_column("think_us", [[25_000] * len(moves)])
+    monkeypatch.setattr("arena.luck.measuring.spending", lambda n: (spent.append(n), (2, 0))[1])
+    meter = LuckMeter(
+        kept.rules, kept.lexicon, arena.Game("classic").view().evaluation, kept.book, None
+    )
+    for _ in range(2):
+        meter.measure(games, moves)
+    assert spent == [1, 10]
+
+
+def test_an_effort_is_stored_and_removes_more_noise(run, tmp_path):
+    more = play(tmp_path, **CONFIG, luck={"effort": 4})
+    assert more.digest == run.digest and more.manifest["config"]["luck"] == {"effort": 4}
+    assert more.ratings["luck"]["spread_factor"] > run.ratings["luck"]["spread_factor"]
+    assert load_config(CONFIG | {"luck": {"effort": 4}}, {"luck": True}).settings.luck_effort == 4
+    for wrong, message in (({"effort": 0}, "effort: must be"), (30, "true, false or")):
+        with pytest.raises(arena.InputError, match=message):
+            load_config(CONFIG | {"luck": wrong})
 
 
 CONFIG = {"bots": ["keeper", "sharp"], "rules": "classic", "games": 160}

@@ -38,7 +38,7 @@ from engine.kernels.packing import take_from_rack, tile_at, tile_count
 from engine.kernels.turns import bag
 from engine.kernels.turns.bag import draw
 from engine.kernels.turns.turn import make_move
-from engine.limits import MAX_PLAYERS
+from engine.limits import MAX_PLAYERS, RACK_SIZE
 
 _make_move, _shuffle_and_deal = callee(make_move), callee(bag.shuffle_and_deal)
 
@@ -57,7 +57,7 @@ SEAT = np.dtype(
 RACK = np.dtype(
     [
         ("tiles", "i8"),
-        ("equity", "i8"),  # of its best move, while there is a bag
+        ("equity", "i8"),  # of its best move, where that decides its worth
         ("points", "f8"),  # what it is worth
         ("chances", "f8", MAX_PLAYERS),  # of finishing ahead of each seat
     ],
@@ -68,6 +68,7 @@ RACK = np.dtype(
 _LOSS_TO_COME = 0.15  # of a seat's loss per turn so far, for each tile left to play
 _SURER = 4  # than a bot's rollout: with two seats, this one has the true racks and their styles
 _USUAL_DRAW = 4  # tiles
+_TO_THE_END = 10_000  # plies
 
 
 class Kit(NamedTuple):
@@ -78,9 +79,10 @@ class Kit(NamedTuple):
     seats: Array
     numbers: Array  # one for each seat
     pool: Array
+    rollouts: int  # for each sample near the end of the bag. With none, a rack's best move decides
 
 
-_KIT = tuple_of(Kit, BENCH, STATES, array_of(SEAT), INTS, INTS)
+_KIT = tuple_of(Kit, BENCH, STATES, array_of(SEAT), INTS, INTS, INT)
 
 
 @kernel
@@ -111,7 +113,7 @@ def _fill_bag(state: Record, counts: Array) -> None:
 def _value_turn(
     kit: Kit, tables: Tables, state: Record, seat: int, turn: int, rack: Record
 ) -> None:
-    """Value a rack by its best move, and put each seat's standing after that on the bench."""
+    """Value a rack by its best move."""
     bench, players = kit.bench, state.players
     bench.trials[0].racks[seat] = rack.tiles
     _, _, score, rack.equity = choose_as(bench.styles[seat], tables, bench, seat, bench.first)
@@ -126,29 +128,40 @@ def _value_turn(
     bench.seats[seat].held = leave
     left = max(state.bag_size - _USUAL_DRAW, 1)
     prospect(bench.models[0], bench.seats, players, seat, (seat + 1) % players, left)
+    for other in range(players):
+        rack.chances[other] = chance_ahead(bench.seats, seat, other)
 
 
 @kernel
-def _value_ending(
-    kit: Kit, tables: Tables, state: Record, seat: int, seed: int, rack: Record
-) -> None:
-    """With the bag empty, value a rack by what it gains on the others' mean in a rollout."""
+def _play_out(kit: Kit, tables: Tables, state: Record, seat: int, tiles: int, seed: int) -> float:
+    """Deal the others what they have not kept, and return what the seat gains on their mean."""
     trial, pool = kit.bench.trials[0], kit.pool
     kit.bench.trials[0] = state
     _count_bag(pool, state)
     for each in range(state.players):
-        trial.racks[each] = rack.tiles if each == seat else kit.seats[each].kept
+        trial.racks[each] = tiles if each == seat else kit.seats[each].kept
         kit.numbers[each] = tile_count(state.racks[each]) - tile_count(trial.racks[each])
         _count(pool, state.racks[each], 1)
         _count(pool, trial.racks[each], -1)
     _fill_bag(trial, pool)
     _shuffle_and_deal(kit.bench.trials, seed, kit.numbers)
-    play_on(tables, kit.bench, seat, state.bag_size)
+    play_on(tables, kit.bench, seat, _TO_THE_END)
     gain = state.players * (trial.scores[seat] - state.scores[seat])
     for each in range(state.players):
         gain -= trial.scores[each] - state.scores[each]
         kit.bench.seats[each].standing *= _SURER / (state.players - 1) ** 2
-    rack.points = gain / (state.players - 1)
+    return float(gain / (state.players - 1))
+
+
+@kernel
+def _value_ending(
+    kit: Kit, tables: Tables, state: Record, seat: int, seed: int, times: int, rack: Record
+) -> None:
+    """Value a rack by the mean of its rollouts."""
+    for time in range(times):
+        rack.points += _play_out(kit, tables, state, seat, rack.tiles, seed + time) / times
+        for other in range(state.players):
+            rack.chances[other] += chance_ahead(kit.bench.seats, seat, other) / times
 
 
 @kernel
@@ -164,7 +177,7 @@ def _weigh(
     if not 0 < own.drew < urn.bag_size:
         return
     kit.bench.trials[0] = state
-    urn.bag_size = 0
+    urn.bag_size, is_late = 0, kit.rollouts > 0 and 0 < state.bag_size <= RACK_SIZE
     for number in range(len(racks)):
         rack = racks[number]
         rack.tiles = state.racks[seat]
@@ -178,15 +191,17 @@ def _weigh(
         earlier = 0
         while racks[earlier].tiles != rack.tiles:
             earlier += 1
-        if earlier < number:
+        if earlier < number and not (is_late and earlier):  # more rollouts make a better mean
             racks[number] = racks[earlier]
             continue
-        if state.bag_size:
+        if is_late:
+            # The samples' noise averages out between them, so the rack drawn needs as many as all.
+            times = kit.rollouts * (1 if number else len(racks))
+            _value_ending(kit, tables, state, seat, seed + ((number + 1) << 20), times, rack)
+        elif state.bag_size:
             _value_turn(kit, tables, state, seat, turn, rack)
         else:
-            _value_ending(kit, tables, state, seat, seed, rack)
-        for other in range(state.players):
-            rack.chances[other] = chance_ahead(kit.bench.seats, seat, other)
+            _value_ending(kit, tables, state, seat, seed, 1, rack)
 
 
 @kernel
@@ -250,7 +265,7 @@ def weigh_draws(
         if number >= state.players and state.ending == PLAYING:
             _weigh(kit, tables, state, state.mover, number, seed + (number << 32), racks[number])
         valued = racks[number, 0]
-        is_valued = number >= state.players and valued.tiles != 0
+        is_valued = number >= state.players and valued.equity != 0
         if number < len(moves) and not _move(kit, tables, states, moves[number], valued, is_valued):
             return number
     return len(moves)

@@ -1,6 +1,6 @@
 """How much a bot may still think about one move."""
 
-from math import inf
+from math import inf, sqrt
 from time import perf_counter
 
 from engine import View
@@ -12,7 +12,12 @@ _RESERVE = 0.035  # seconds: a search overruns by a few ms, and a busy machine c
 _AMBITION = 1.5  # since a search stops as soon as the choice is clear
 _QUICK_MOVE = 0.001  # seconds, with no search
 _TILES_A_MOVE, _MOVES_ON_AN_EMPTY_BAG = 4.3, 2.5
-_LATE_BAG, _LATE_WEIGHT = 14, 3  # from so many tiles down, thinking gains several times as much
+_LATE_BAG = 14
+# What a second gains, against one in the middle game: with so few tiles in the bag, and with none.
+_LATE_WEIGHT, _ENDGAME_WEIGHT = 8, 3
+_DECIDED = 0.15  # of its share, for a move in a game that is all but won or lost
+# Seconds. A shorter search gains nothing: in the middle game it cannot overrule the evaluation.
+_LEAST_EARLY, _LEAST_LATE = 0.02, 0.002
 
 
 class Budget:
@@ -51,12 +56,18 @@ class Deadline(Budget):
         return min(in_time, super().left) if self.positions else in_time
 
 
-def seconds_for_move(view: View) -> float:
-    """Within the move's own limit, its share of the game clock less what must be kept back."""
-    a_round = _TILES_A_MOVE * len(view.scores)
-    early = max(view.bag_size - _LATE_BAG, 0) / a_round
-    late = min(view.bag_size, _LATE_BAG) / a_round + _MOVES_ON_AN_EMPTY_BAG
-    spare = view.game_time_left[view.seat] - _RESERVE - _QUICK_MOVE * (early + late)
-    coming = spare + view.increment * (early + late - 1)
-    share = _AMBITION * coming * (1 if early else _LATE_WEIGHT) / (early + _LATE_WEIGHT * late)
-    return min(share, _MOVE_SHARE * spare, _MOVE_SHARE * view.time_left)
+def seconds_for_move(view: View, chance: float) -> float:
+    """Within the move's own limit, a share of the game clock by what the move can still change.
+
+    It is 0 where a search would not be worth its time.
+    """
+    a_round, bag = _TILES_A_MOVE * len(view.scores), view.bag_size
+    early, late = max(bag - _LATE_BAG, 0) / a_round, min(bag, _LATE_BAG) / a_round
+    moves = early + late + _MOVES_ON_AN_EMPTY_BAG
+    spare = view.game_time_left[view.seat] - _RESERVE - _QUICK_MOVE * moves
+    weight = 1 if early else _LATE_WEIGHT if late else _ENDGAME_WEIGHT
+    whole = early + _LATE_WEIGHT * late + _ENDGAME_WEIGHT * _MOVES_ON_AN_EMPTY_BAG
+    stake = max(2 * sqrt(max(chance * (1 - chance), 0)), _DECIDED)
+    share = _AMBITION * (spare + view.increment * (moves - 1)) * stake * weight / whole
+    seconds = min(share, _MOVE_SHARE * spare, _MOVE_SHARE * view.time_left)
+    return seconds if seconds >= _LEAST_LATE and (share >= _LEAST_EARLY or not early) else 0

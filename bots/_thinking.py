@@ -24,7 +24,7 @@ def glance(view: View, evaluation: Evaluation | None) -> list[Candidate]:
 def think(
     view: View, evaluation: Evaluation | None, allowance: Budget, *, thorough: bool
 ) -> list[Candidate]:
-    """The best first. To be `thorough` is to infer the other racks, and search the last draws."""
+    """The best first. Late on, `thorough` infers the other racks and searches every draw."""
     if not view.bag_size and len(view.scores) == 2:
         return [_finish(view, allowance)]
     candidates = view.candidates(*_IN_DEPTH[_is_closing(view)], evaluation)
@@ -32,7 +32,8 @@ def think(
     guesses = int(min(_INFERENCE * allowance.left / (len(view.scores) - 1), 10_000))
     if len(candidates) == 1 or not guesses:
         return candidates
-    racks = view.infer(guesses, evaluation=evaluation) if thorough else {}
+    # Earlier in the game, the same positions gain as much when they go to rollouts.
+    racks = view.infer(guesses, evaluation=evaluation) if thorough and _is_closing(view) else {}
     allowance.spend(guesses * len(racks))
     simulate = partial(view.simulate, racks=racks, evaluation=evaluation)
     if thorough and (room := room_for_every_draw(view, allowance)) >= 2 * len(candidates):

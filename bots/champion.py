@@ -9,14 +9,13 @@ from engine import Candidate, Evaluation, InputError, Move, View, check_fits, wh
 
 __all__ = ["Champion"]
 
-_LEAST_SEARCH = 0.002  # seconds; a search of less would take longer than that, and gain nothing
 _LAST_SECONDS = 0.004  # on the game clock, with which even a glance is too slow
 _NOTED = 3
 
 
 class Champion(Bot):
-    """Simulates its best moves by a learnt evaluation, against the racks that the others' moves
-    suggest. With two seats it searches the last draws and the endgame.
+    """Simulates its best moves by a learnt evaluation. At the end of the bag it infers the other
+    racks from their moves, and with two seats searches the last draws and the endgame.
 
     `budget` is how many positions it may look at for one move, or else `seconds` how long it may
     think. With neither it shares out a game clock, if there is one. `evaluation` is a file from
@@ -62,7 +61,8 @@ class Champion(Bot):
             return glance(view, self._evaluation)
         allowance = Budget(self.budget)
         if self.seconds or view.game_time_left[view.seat] < inf:
-            if (affordable := seconds_for_move(view)) < _LEAST_SEARCH:
-                return glance(view, self._evaluation)
+            ranked = glance(view, self._evaluation)
+            if not (affordable := seconds_for_move(view, ranked[0].chance)):
+                return ranked
             allowance = Deadline(min(self.seconds or inf, affordable), self._most)
         return think(view, self._evaluation, allowance, thorough=True)

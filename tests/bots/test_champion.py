@@ -17,10 +17,10 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
     ("rules", "players", "budget", "digest"),
     [
         ("classic", 2, 0, "d30e995605ed7725"),
-        ("classic", 2, 3000, "12369f0ea749d8d4"),
+        ("classic", 2, 3000, "f30e9a0415df6a41"),
         ("lexeme", 2, 600, "b019973829b15832"),
-        ("lexio", 3, 600, "0348799d392eb111"),
-        ("classic", 4, 600, "c8c4f9394033e7b8"),
+        ("lexio", 3, 600, "b8d750df696b53db"),
+        ("classic", 4, 600, "a6bd837333879cbe"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):
@@ -98,6 +98,16 @@ def test_it_stops_simulating_when_its_seconds_or_its_move_time_are_spent(monkeyp
             Champion(seconds=seconds).choose(when_the_bag_holds(60, deal).view())
             taken.append(50e-6 * sum(spent))
         assert 0.7 * limit < max(taken) <= limit
+
+
+def test_a_short_game_clock_goes_to_close_games_at_the_end_of_the_bag(monkeypatch):
+    def seconds(clock, bag, chance):
+        monkeypatch.setattr(View, "game_time_left", (clock, clock))
+        return _allowance.seconds_for_move(when_the_bag_holds(bag, 0).view(), chance)
+
+    assert seconds(0.2, 60, 0.5) == 0 < seconds(2, 60, 0.5) < seconds(2, 10, 0.5) / 4
+    assert 0 < 4 * seconds(0.2, 10, 0.999) < seconds(0.2, 10, 0.5) < 0.2 - 0.035
+    assert seconds(0.035, 10, 0.5) == 0
 
 
 @pytest.mark.parametrize(

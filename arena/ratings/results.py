@@ -159,11 +159,14 @@ def _anchors(
     anchors = {pooled.label(n) if pooled else n: elo for n, elo in anchors_of(asked).items()}
     if gone := anchors.keys() & left_out:
         raise InputError(f'"{min(gone)}" is left out, and so cannot be an anchor.')
-    anchors = anchors or (pooled.anchors() if pooled else first.manifest.config.anchors)
-    if not (anchors or pooled) and (test := first.manifest.test) and test.against:
-        anchors = {f"{test.bot} v{test.against}": 0}
-    present = first.manifest.fingerprints if not (asked or pooled) else anchors
-    return {name: elo for name, elo in anchors.items() if name in present and name not in left_out}
+    if anchors:
+        return anchors
+    manifest = first.manifest
+    own = {name: elo for name, elo in manifest.config.anchors.items() if name in manifest.entries}
+    if not own and manifest.test and manifest.test.against:
+        own = {f"{manifest.test.bot} v{manifest.test.against}": 0}
+    found = pooled.anchors() if pooled else own
+    return {name: elo for name, elo in found.items() if name not in left_out}
 
 
 def sequence_of(run: StoredRun, games: pa.Table | None = None) -> SequentialTest | None:

@@ -4,7 +4,9 @@ Its threads and children count as it does. Only Linux says how long each has wai
 """
 
 import os
+import resource
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
@@ -87,9 +89,13 @@ class ExactClock(Clock):
     def sample(self, limit_ns: float = inf) -> int:
         super().sample()
         self.next_sample, self._free = 0, self._free_work()
+        self._slept, self._ran = _sleeps(), thread_time_ns()
         return perf_counter_ns()
 
     def charged(self, started: int, taken: int) -> int:
+        if not self._owed and self._slept is not None and self._slept == _sleeps():
+            # It ran whenever it was let. This also leaves out what a virtual machine's host took.
+            return min(taken, thread_time_ns() - self._ran)
         return super().charged(started, max(taken - (self._free_work() - self._free), 0))
 
     def _free_work(self) -> int:
@@ -104,6 +110,11 @@ def note_suspensions() -> None:
         _resumed = perf_counter_ns()
 
     signal.signal(signal.SIGCONT, note)
+
+
+def _sleeps() -> int | None:
+    """How often this thread has given up its core by choice."""
+    return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw if sys.platform == "linux" else None
 
 
 def _cpu_clock(pid: int) -> int:

@@ -51,7 +51,8 @@ class _Lines:
 
 
 def elo_so_far(standings: Standings) -> str:
-    ratings = standings.ratings
+    apart = {name for group in standings.unconnected for name in group}  # on scales of their own
+    ratings = [row for row in standings.ratings if row.name not in apart]
     elos = ", ".join(
         f"{row.name} {rating_text(standings, row.elo, 0)}" for row in ratings[:_LEADERS]
     )

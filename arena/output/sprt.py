@@ -18,6 +18,9 @@ def sprt_sentence(test: Sprt, first: str, second: str) -> str:
             f"({outcome} {games})."
         )
     measured = _measured(test.elo)
+    if test.verdict == "undecided" and (test.is_stronger or test.is_weaker):
+        claim = "stronger" if test.is_stronger else "weaker"
+        return f"{first} is {claim} than {second} {games}, short of the test's end ({measured})."
     if test.verdict == "undecided":
         return (
             f"Undecided {games}: it takes more to tell whether {first} is "

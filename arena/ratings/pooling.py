@@ -13,6 +13,7 @@ from arena.ratings.identity import hex_numbers
 from arena.ratings.versions import Member, find_versions
 from arena.stats import Flags
 from arena.store import StoredRun
+from arena.system import command_line
 from engine import Book, InputError, Rules
 
 _SHORT_HASH = 6
@@ -126,6 +127,14 @@ class PooledRuns:
                 entry.repeats for entry in version.members.values()
             ):
                 yield f"{version.label} never repeats itself, so it is joined by its files alone."
+            untried = [
+                self.runs[n].path for (n, _), bot in version.members.items() if not bot.tried
+            ]
+            if untried and len(version.runs) > 1 and not version.built_in:
+                yield (
+                    f"{version.label} is joined by its files alone, since {untried[0]} has no test "
+                    f"games of it. `{command_line('resume', untried[0])}` checks it and adds them."
+                )
         if self.replayed:
             yield (
                 f"Left out: {self.replayed:,} second tries at a game, which went differently "

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
 from arena.entrants import Entry, Site
@@ -37,6 +38,7 @@ class Script(NamedTuple):
     seats: Sequence[int]
     moves: Sequence[str] = ()
     game: str = ""  # its id
+    clocks: Sequence[Sequence[float]] = ()  # before each move, the seconds that each seat had left
 
 
 class Answer(NamedTuple):
@@ -58,6 +60,7 @@ class Exam:
     scripts: Sequence[Script] = ()  # with none, the test games
     passes: int = 2
     to_the_end: bool = False  # whether to call `game_over`, from which a bot may store results
+    time_given: float = 1  # as a multiple of what the bot usually has
 
 
 class Candidate:
@@ -111,28 +114,32 @@ class Candidate:
         seated = dict(zip(script.seats, self.bots, strict=False))
         seed_for_game(script.seed, script.deal)
         for seat, (bot, view_of) in seated.items():
-            _call(bot, "game_start", self._with_clock(view_of(game, seat)))
+            _call(bot, "game_start", self._view(game, seat, script, view_of))
         for turn in range(len(script.moves)) if script.moves else count():
             if game.over:
                 break
             if game.mover in seated:
-                yield (move := self._ask(game, *seated[game.mover]))
+                bot, view_of = seated[game.mover]
+                yield (move := self._ask(game, bot, self._view(game, game.mover, script, view_of)))
             elif not script.moves:
                 move = next(map(str, game.top(1)), "-")
             game.play(script.moves[turn] if script.moves else move)
         for bot, _ in seated.values() if self._exam.to_the_end else ():
             _call(bot, "game_over", game.result)
 
-    def _with_clock(self, view: View, started: int | None = None) -> View:
-        """Each question comes with all of the game's time."""
-        if clock := self._exam.entry.clock:
-            left, patience = [clock.game_time] * self._exam.players, hang_seconds(clock.game_time)
-            show_clocks(view, Clocks(left, clock.increment, patience), started)
+    def _view(
+        self, game: RefereedGame, seat: int, script: Script, view_of: Callable[..., View]
+    ) -> View:
+        """With the clocks as they stood in a stored game, or else with all of the game's time."""
+        entry, scale, now = self._exam.entry, self._exam.time_given, time.perf_counter_ns()
+        full = [entry.clock.game_time if entry.clock else inf] * game.players
+        left = [scale * each for each in (script.clocks[game.turn] if script.clocks else full)]
+        view = view_of(game, seat, now + 1e9 * min(scale * (entry.move_time or inf), left[seat]))
+        if clock := entry.clock:
+            show_clocks(view, Clocks(left, clock.increment, hang_seconds(clock.game_time)), now)
         return view
 
-    def _ask(self, game: RefereedGame, bot: Any, view_of: Callable[..., View]) -> str:
-        now, entry = time.perf_counter_ns(), self._exam.entry
-        view = self._with_clock(view_of(game, game.mover, now + 1e9 * entry.first_move_time), now)
+    def _ask(self, game: RefereedGame, bot: Any, view: View) -> str:
         for _ in range(MAX_REFUSALS):
             try:
                 answer: Any = contained(chooser(bot), True)(view)

@@ -7,7 +7,7 @@ from arena.entrants import Site
 from arena.runner.games import MAX_HOSTS, Games
 from arena.runner.job import memory_limit_mb
 from arena.runner.referee import Seat
-from arena.seats import Child, Remote, Setting, make_bot, start_remote
+from arena.seats import Child, NoRoom, Remote, Setting, make_bot, start_remote
 from arena.system import descendants, holds_over
 from bots import Bot
 
@@ -72,7 +72,11 @@ class Stable:
         key = key if site.entry.sealed else (key[0], 0)
         if key not in self._remotes or self._remotes[key].child.lost:
             self._remotes[key] = start_remote(site, setting)
-        return self._remotes[key].seat()
+        try:
+            return self._remotes[key].seat()
+        except NoRoom:
+            self._full.add(key[0])
+            raise
 
     def _make_room(self, newcomer: str) -> None:
         """Let idle bots go, the longest unused first, until there is memory and `resources`."""

@@ -25,4 +25,4 @@ with capture_imports(LazyImporter()):
     from arena.seats.confinement import check_confinement
     from arena.seats.making import Away, make_bot, start_remote
     from arena.seats.remarks import bots_part, bots_traceback, forfeit_reason, notes_json, one_line
-    from arena.seats.remote import Ask, Remote, RemoteSeat
+    from arena.seats.remote import Ask, NoRoom, Remote, RemoteSeat

@@ -12,13 +12,17 @@ from typing import Any, NamedTuple
 
 import engine
 from arena.seats import chance
-from arena.seats.child import HOOK_SECONDS, MAX_LINE, Child, Garbled, hang_seconds
+from arena.seats.child import HOOK_SECONDS, MAX_LINE, Child, Garbled, ProcessLost, hang_seconds
 from arena.seats.remarks import FailedAway
 from bots import Bot
 from engine import IllegalMove, InputError, Lexicon, News, Result, Rules, Teller, View
 
 MAX_BATCH = 4096
 _LONGEST_TEXT = 9000
+
+
+class NoRoom(ProcessLost):
+    """The bot cannot be made once more. The instances that it has play on."""
 
 
 class Ask(NamedTuple):
@@ -40,6 +44,8 @@ class Remote:
             match self._call(self.child.start_up_seconds, "build", number, chance.latest):
                 case {"batch": int(batch), "hooks": list(hooks)} if 0 < batch <= MAX_BATCH:
                     self.batch, self.hooks = batch, hooks
+                case answer if number:  # it may be that only one can live in a process
+                    raise NoRoom(f"a further instance {_text(answer.get('problem'))}")
                 case answer:
                     self.child.close()
                     raise InputError(_text(answer.get("problem")))

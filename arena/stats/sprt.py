@@ -99,6 +99,12 @@ class Sprt:
         return judge(pentanomial(self._counts)).elo
 
     @property
+    def is_stronger(self) -> bool:
+        """By the verdict or, where the games ran out first, by the interval."""
+        low = self.elo.low if self.pairs and self.verdict == "undecided" else None
+        return self.verdict == "H1" or (low is not None and low > max(self.elo0, 0))
+
+    @property
     def is_weaker(self) -> bool:
         """Whether the first bot is shown to be the weaker, by the verdict or by the interval."""
         if self.verdict == "H1" or not self.pairs:

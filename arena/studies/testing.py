@@ -20,7 +20,8 @@ from arena.errors import RunError
 from arena.plan import FORMATS, Config, Test, borrow, is_run, load_config
 from arena.ratings import Results
 from arena.store import StoredRun, Writer, folder_name, lock_run
-from arena.tournament import Manner, Vetting, checked, play_run, stored_config
+from arena.system import printable
+from arena.tournament import HopelessBot, Manner, Vetting, checked, play_run, stored_config
 from engine import InputError, hash_to_int
 
 
@@ -82,7 +83,7 @@ class _History:
             Writer(run.path).describe(run.manifest.model_copy(update={"test": test}))
 
     def drop_stillborn(self) -> None:
-        """A version that never finished a game, as after a typing error, gives up its number."""
+        """A version that was stopped before it finished a game gives up its number."""
         run, test = self.runs[-1]
         if not test.verdict and test.name not in run.proven_bots():
             with lock_run(run.path):
@@ -186,15 +187,16 @@ def _start(
 ) -> Results:
     out, manner = history.new_folder(test.version), Manner(workers=workers)
     if not test.against:
-        return play_run(_first(config, bot, test), out, manner)
+        return _play(_first(config, bot, test), out, manner)
     name, settings, kind = f"{test.bot} v{test.against}", config.settings, FORMATS["sprt"]
     try:
         base = borrow(history.homes[test.against].path, name)
         base = Vetting(config.between(bot, base), workers.prober, False, None).vetted(base)
     except InputError as error:
         raise InputError(
-            f"{name}, the one to beat: {error} Put that back, choose another version with "
-            f"--against, or move {history.folder} away to begin again at v1."
+            f"{name}, the one to beat: {error}\nTo have such a file kept with each version, list "
+            f"it under `files`, and move {history.folder} away to begin again at v1. Or put back "
+            "what has changed, or choose another version with --against."
         ) from None
     base = replace(base, move_time=base.move_time if base.timed else bot.move_time)
     base = base if base.minds_clock else replace(base, clock=bot.clock)
@@ -207,7 +209,19 @@ def _start(
         games=min(games, 2 * len(config.book)) if config.book else games,
         seed=hash_to_int("test", settings.seed, test.version, test.against) % 10**9,
     )
-    return play_run(replace(match, items={test.name: 0, name: 1}, test=test), out, manner)
+    return _play(replace(match, items={test.name: 0, name: 1}, test=test), out, manner)
+
+
+def _play(config: Config, out: Path, manner: Manner) -> Results:
+    """A version that finishes no game, as after a typing error, is no version."""
+    try:
+        return play_run(config, out, manner)
+    except HopelessBot as error:
+        if not config.test or error.bot != config.test.name:
+            raise
+        shutil.rmtree(out)
+        problem = f"{config.test.bot} forfeited each of its first games, last with this"
+        raise InputError(printable(f"{problem} {error.reason}")) from None
 
 
 def _first(config: Config, bot: Entry, test: Test) -> Config:
@@ -220,7 +234,7 @@ def _first(config: Config, bot: Entry, test: Test) -> Config:
 def _verdict(results: Results) -> str:
     assert results.sequence
     test = results.sequence.test
-    return "stronger" if test.verdict == "H1" else "weaker" if test.is_weaker else "no gain"
+    return "stronger" if test.is_stronger else "weaker" if test.is_weaker else "no gain"
 
 
 def _shortest(path: Path) -> Path:

@@ -1,5 +1,6 @@
 """A contest's field: taking in its entries, and setting aside those that cannot play."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -8,15 +9,17 @@ from itertools import count
 from queue import SimpleQueue
 
 from arena.entrants import Entry
-from arena.plan import Config, set_aside_lines
+from arena.plan import Config, difference, set_aside_lines
 from arena.runner import Prober
 from arena.store import StoredRun
-from arena.system import core_count
+from arena.system import core_count, printable
 from arena.tournament.vetting import Vetting
 from engine import InputError
 from engine.files import Misfit
 
 KEEPS_FORFEITING = "it keeps forfeiting"
+
+_log = logging.getLogger("arena")
 
 
 def admitted(config: Config, into: StoredRun | None, debug: bool) -> Config:
@@ -32,6 +35,11 @@ def admitted(config: Config, into: StoredRun | None, debug: bool) -> Config:
             names = (bot.name if n == 1 else f"{bot.name} v{n}" for n in count(1))
             used = into.manifest.entries.keys() | (taken - {bot.name})
             name = next(each for each in names if each not in used)
+            if was := into.manifest.entries.get(bot.name):
+                how = difference(was, bot) or "it no longer makes its stored moves"
+                _log.warning(
+                    "%s", printable(f'"{bot.name}" has changed, and is now "{name}": {how}.')
+                )
         taken.add(name := name or bot.name)
         if into and (why := into.manifest.set_aside.get(name, "")).startswith(KEEPS_FORFEITING):
             set_aside[name] = why

@@ -48,7 +48,8 @@ def explaining_failure(path: Path, config: Config, is_new: bool) -> Iterator[Non
             shutil.rmtree(path)
         raise
     except HopelessBot as error:
-        raise RunError(printable(f"{error}\n{error.advice} See {path}/run.log.")) from None
+        error.args = (printable(f"{error}\n{error.advice} See {path}/run.log."),)
+        raise
     except (RunError, OSError) as error:
         cause = f"cannot write {path}: {error.strerror}." if isinstance(error, OSError) else error
         kept = f"Every stored game is whole. To go on: {resume_command(path, config)}"

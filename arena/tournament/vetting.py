@@ -3,10 +3,11 @@
 import logging
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
+from math import inf
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -15,7 +16,7 @@ from arena.entrants import BUILT_IN_BOTS, Entry, File, Site, signature
 from arena.plan import Config, as_it_is, difference, knowing, with_accesses, wrong_read
 from arena.runner import Exam, Outcome, Prober, Script, memory_limit_mb
 from arena.seats import failure_to_start
-from arena.store import DamagedShard, StoredRun, read_tuning
+from arena.store import DamagedShard, Row, StoredRun, read_tuning
 from arena.system import command_line, printable
 from engine import InputError, Vocabulary, hash_to_int
 
@@ -93,7 +94,7 @@ class Vetting:
             try:
                 now = self.checked_against(run, name, replace(entry, alone=alone))
                 tried = self._tried(replace(now, repeats=entry.repeats), run)
-                if found := difference(entry, tried):
+                if found := difference(entry if now.repeats else replace(entry, answers=""), tried):
                     raise InputError(found)
                 tried = replace(tried, repeats=tried.repeats and now.repeats, kept_as="")
                 return _with_settings(tried, asked)
@@ -116,15 +117,24 @@ class Vetting:
             return entry if answers else _unchecked(entry, run, "gave no answer in time")
         script, turn, move = answers[first]
         game = scripts[script]
-        # Chance or a memory of earlier games would show in a second opinion.
+        # Chance, a memory of earlier games or a race with the clock would show in a second opinion.
         again = replace(exam, scripts=scripts[: script + 1], passes=2, to_the_end=True, share=2)
-        for other in self._sit(again).passes.values():
-            if any(a != b for a, b in zip(answers[: first + 1], other, strict=False)):
-                return _unchecked(replace(entry, repeats=False), run, "never repeats itself")
+        doubts = [(again, "never repeats itself")]
+        if entry.timed and entry.first_move_time < inf:
+            doubts += [
+                (replace(again, passes=1, time_given=n), "plays by the clock") for n in (0.5, 2)
+            ]
+        for retry, why in doubts:
+            for other in self._sit(retry).passes.values():
+                if any(a != b for a, b in zip(answers[: first + 1], other, strict=False)):
+                    return _unchecked(replace(entry, repeats=False), run, why)
+        own = [Path(file.path).name for file in entry.files if file.role == "written"]
         raise InputError(
             f"at turn {turn} of game {game.game} it played {game.moves[turn]}, and now answers "
-            f"with {move}. Something that Arena cannot see has changed, such as the environment, "
-            "a library, or a file that C code or another program opens"
+            f"with {move}. Something that the run does not keep has changed, such as the "
+            "environment, a library, or a file that C code or another program opens"
+            + f" or that the bot itself writes ({', '.join(own[:3])})"
+            * bool(own)
         )
 
     def _tried(
@@ -216,16 +226,32 @@ def _scripts(run: StoredRun, name: str) -> Iterator[Script]:
             rows = [row for row in games.to_pylist() if name in row["bots"]]
             rows = [row for row in rows if row["ending"] != "forfeit"]
             rows = sorted(rows, key=lambda row: (row["deal"], row["bots"]))[:_STORED_GAMES]
-            moves = run.shard("moves", shard, ["game", "move", "fault"]) if rows else None
+            moves = (
+                run.shard("moves", shard, ["game", "move", "fault", "think_us"]) if rows else None
+            )
         except DamagedShard:
             continue  # resuming plays it again
         if moves:
             moves = moves.filter(pc.field("game").isin([row["game"] for row in rows]))
-            logs: dict[str, list[tuple[str, str | None]]] = {}
-            for game, move, fault in zip(*moves.to_pydict().values(), strict=True):
-                logs.setdefault(game, []).append((move, fault))
+            logs: dict[str, list[Row]] = {}
+            for move in moves.to_pylist():
+                logs.setdefault(move["game"], []).append(move)
         for row in rows:
-            in_time = takewhile(lambda each: "late: " not in (each[1] or ""), logs[row["game"]])
+            made = [
+                *takewhile(lambda move: "late: " not in (move["fault"] or ""), logs[row["game"]])
+            ]
             seats = [seat for seat, bot in enumerate(row["bots"]) if bot == name]
-            if made := [move for move, _ in in_time]:
-                yield Script(row["seed"], row["deal"], seats, made, row["game"])
+            clocks = _clocks([run.manifest.entries[bot] for bot in row["bots"]], made)
+            if texts := [move["move"] for move in made]:
+                yield Script(row["seed"], row["deal"], seats, texts, row["game"], clocks)
+
+
+def _clocks(table: Sequence[Entry], moves: Sequence[Row]) -> list[list[float]]:
+    times = [move["think_us"] for move in moves]
+    return [
+        [
+            bot.clock.left_us(times[seat : turn : len(table)]) / 1e6 if bot.clock else inf
+            for seat, bot in enumerate(table)
+        ]
+        for turn in range(len(moves) * any(bot.clock for bot in table))
+    ]

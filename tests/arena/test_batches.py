@@ -25,7 +25,7 @@ def largest_call(run):
 
 def test_the_games_are_the_same_against_every_kind_of_bot(tmp_path):
     program = {"name": "program", "command": [sys.executable, f"{DATA}/external_bot.py"]}
-    others = ["better", "keeper", f"{DATA}/batched.py:Mindful", program]
+    others = ["better", f"{DATA}/batched.py:Mindful", program, f"{DATA}/batched.py:Lonely"]
 
     one, several = (
         play({"games": 8, "bots": bots + others} | LOCAL | keys, tmp_path / name)

@@ -214,9 +214,12 @@ def test_the_stored_examples_keep_a_bot_that_still_plays_joins_and_grows(folder,
     stored = arena.open_run(shutil.copytree(DATA / folder, "stored"))
     assert quick("again", f"stored:{name}", "sharp").digest == stored.digest
     other = quick("other", f"stored:{name}", "sharp", seed=2)
-    assert {row["name"] for row in arena.rate(stored, other)["ratings"]} == {name, "sharp"}
+    ladder = arena.rate(stored, other)
+    assert {row["name"] for row in ladder["ratings"]} == {name, "sharp"}
+    assert ("files alone" in str(ladder["remarks"])) == (stored.manifest["format_version"] < 3)
     shards("stored")[0].unlink()
     assert arena.resume("stored", debug=True).digest == stored.digest
+    assert not arena.rate("stored", other)["remarks"]
 
 
 def test_a_chain_of_runs_makes_one_ladder():

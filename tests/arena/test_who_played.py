@@ -65,7 +65,7 @@ def program(rank):
 
 def run(out, entry, **keys):
     config = {"games": 4, "bots": [{"name": "mine"} | entry, "sharp"]} | keys
-    return arena.run(config, out, debug=True)
+    return play(config | LOCAL, out) if "game_time" in keys else arena.run(config, out, debug=True)
 
 
 def versions(*runs):
@@ -136,6 +136,14 @@ def test_a_package_outside_the_project_plays_as_it_was(monkeypatch, tmp_path):
 def test_the_time_limit_is_part_of_a_bot_that_looks_at_the_clock(rank, expected):
     entry = bot(rank)
     assert versions(*(run(f"t{n}", entry | {"move_time": n}, seed=n) for n in (3, 10))) == expected
+
+
+def test_a_bot_that_manages_its_game_clock_is_asked_with_the_clock_as_it_stood():
+    entry = bot("1 if view.game_time_left[view.seat] > 150 else 9")
+    first = run("first", entry, game_time=100, increment=20)
+    assert first.digest != run("hurried", entry, game_time=100).digest
+    assert run("again", {"use": "first:mine"}, game_time=100, increment=20).digest == first.digest
+    assert arena.open_run("again").manifest["entries"]["mine"]["repeats"]
 
 
 def test_a_log_a_cache_and_an_unrelated_file_are_no_change():

@@ -1,11 +1,13 @@
 """Bots that answer for many games at once, and opponents that must not notice."""
 
+import multiprocessing
 import os
 import random
 import signal
 import time
 
 from arena import Bot
+from bots.sharp import Sharp
 
 
 class Many(Bot):
@@ -34,6 +36,11 @@ class Many(Bot):
 
     def errs(self, view):
         return 0 if view.refusal else 99
+
+
+class Lonely(Sharp):
+    def __init__(self):
+        multiprocessing.set_start_method("spawn")  # which a second instance cannot
 
 
 class Mindful(Bot):

@@ -14,7 +14,7 @@ def element(numbers, index):
 
 @pytest.fixture
 def compiled(tmp_path, monkeypatch):
-    monkeypatch.setattr(jit, "_folder", lambda: tmp_path / "kernels")
+    monkeypatch.setattr(jit, "kernels_folder", lambda: tmp_path / "kernels")
     return jit.entry(INTS, INT)(element)
 
 

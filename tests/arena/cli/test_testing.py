@@ -40,6 +40,8 @@ def test_only_a_stronger_version_becomes_the_one_to_beat():
     edit(9)
     assert verdict() == ("v1", None, "first", 0)
     assert verdict() == ("v1", None, "unchanged", 0)
+    edit("typo")
+    assert "NameError" in str(cli("test").exception) and not Path("runs/mine-v2").exists()
     edit(1)
     assert verdict("--games", 200) == ("v2", "v1", "stronger", 0)
     edit(5)
@@ -61,12 +63,12 @@ def test_a_stopped_test_goes_on_in_its_own_folder():
     verdict()
     Path("arena.yaml").write_text(CONFIG.format(gain=0.01))
     edit(1)
-    with Background("test", "--games", 40_000) as command:
+    slow = "import os, time; time.sleep(0.002 * ('ARENA_TEST_MARK' in os.environ)); return"
+    Path("b.py").write_text(Path("b.py").read_text().replace("return", slow))
+    with Background("test", "--games", 400) as command:
         until(lambda: shards("runs/mine-v2"))
         command.process.terminate()
         assert "the same command again" in command.finish(expect=143)[1]
-    before = len(arena.open_run("runs/mine-v2").games)
-    assert verdict("--games", before + 20)[:2] == ("v2", "v1")
-    assert (
-        len(arena.open_run("runs/mine-v2").games) > before and len([*Path("runs").iterdir()]) == 2
-    )
+    assert len(arena.open_run("runs/mine-v2").games) < 400
+    assert verdict("--games", 400)[:3] == ("v2", "v1", "stronger")
+    assert len(arena.open_run("runs/mine-v2").games) == 400 and len([*Path("runs").iterdir()]) == 2

@@ -37,7 +37,7 @@ with capture_imports(LazyImporter()):
         read_gcg,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Alphabet",

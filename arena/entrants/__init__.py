@@ -4,7 +4,6 @@ from ducktools.lazyimporter import LazyImporter
 from ducktools.lazyimporter.capture import capture_imports
 
 with capture_imports(LazyImporter()):
-    from arena.entrants.by_value import file_of
     from arena.entrants.catalog import BUILT_IN_BOTS, built_in_class, plug_ins
     from arena.entrants.entry import Entry
     from arena.entrants.files import (

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from arena import entrants
+from arena.plan.by_value import file_of
 from arena.plan.formats import FORMATS, SprtBounds
 from engine import ABSENT_RULES, CLOCK_KEYS, Rules
 from engine.files import Misfit, Real, Section, Text, Whole, describe, fold, one_of, typed
@@ -69,7 +69,7 @@ def _use(value: object) -> object:
         return value
     file = getattr(sys.modules.get(value.__module__), "__file__", None)
     if not file or "<locals>" in value.__qualname__:
-        return f"{entrants.file_of(value)}:{value.__name__}"
+        return f"{file_of(value)}:{value.__name__}"
     home = Path(file).absolute() if value.__module__ == "__main__" else value.__module__
     return f"{home}:{value.__qualname__}"
 

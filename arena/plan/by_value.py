@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 
-from arena.entrants.files import KEPT_MEGABYTES
+from arena.entrants import KEPT_MEGABYTES
 from engine.files import atomic_write, cache_path, writable
 
 _NO_REFERENCES = 2  # the version of `marshal` whose bytes depend on values alone

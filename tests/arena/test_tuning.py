@@ -149,7 +149,7 @@ def test_a_killed_tuning_goes_on_to_the_same_end_on_another_backend(tmp_path):
         cut.process.send_signal(signal.SIGKILL)
     (tmp_path / "gate").unlink()
     with pytest.raises(arena.InputError, match="is being tuned"):
-        arena.resume(tmp_path / "cut")
+        arena.run(tmp_path / "c.yaml", tmp_path / "cut")
     (tmp_path / "bot.py").write_text(BOT.replace("[-1]", "[0]"))
     with pytest.raises(arena.InputError, match='bot "mine" has changed'):
         tune(load_config(tmp_path / "c.yaml"), tmp_path / "cut", None)

@@ -2,14 +2,13 @@
 
     sudo python scripts/check_two_hosts.py [SCENARIO ...]
 
-It needs Linux, `unshare` and `ip`. Each host has its own network, processes and `/tmp`, which holds
-its home, its cache and, on the head alone, the bots and the run. One virtual cable joins the two,
-and neither has a route to anywhere else.
+It needs Linux, `unshare`, `ip` and bubblewrap. Each host has its own network, processes and `/tmp`,
+which holds its home, its cache and, on the head alone, the bots and the run. One virtual cable
+joins the two, and neither has a route to anywhere else.
 """
 
 import json
 import os
-import re
 import secrets
 import shutil
 import subprocess
@@ -22,24 +21,23 @@ from typing import Any
 HEAD, OTHER, PORT = "10.77.0.1", "10.77.0.2", 6379
 APART = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
 HOME = Path("/tmp/home")
-GAMES = 400
+GAMES = 300
 
-FILES = {
-    "model.json": '{"?": 20, "S": 7}',
-    "where.py": """
+REPORT = """
 import os, time
-
-def report(view):
-    print("played on", os.environ.get("TRIAL_HOST"))
-    if not os.path.exists("/tmp/cut"):  # so that the run is still going when the link is cut
-        time.sleep(0.5)
-""",
-    "entries/single.py": """
-import json, where
 from arena import Bot
 
+def report(self, view):
+    print("played at niceness", os.nice(0))  # all that a confined bot can tell of its host
+    time.sleep(0.15)  # so that the run is still going when the link is cut
+"""
+FILES = {
+    "model.json": '{"?": 20, "S": 7}',
+    "single.py": f"""{REPORT}
+import json
+
 class Single(Bot):
-    game_start = staticmethod(where.report)
+    game_start = report
 
     def __init__(self):
         self.leaves = json.load(open("model.json"))
@@ -47,22 +45,24 @@ class Single(Bot):
     def choose(self, view):
         return view.best_move(self.leaves)
 """,
-    "entries/many.py": """
-import numpy as np, where
-from arena import Bot
-
+    "entries/many.py": f"""{REPORT}
 class Many(Bot):
-    batch = 16
-    game_start = staticmethod(where.report)
+    batch, game_start = 8, report
 
     def choose_many(self, views):
         best = views.best_moves(8)
-        return np.where(best.mask, best.equity + best.placed, -np.inf).argmax(axis=1)
+        return (best.mask * (1000 + best.equity + best.placed)).argmax(axis=1)
+""",
+    "entries/plain.py": f"""{REPORT}
+class Plain(Bot):
+    def choose(self, view):
+        return view.best_move()
 """,
 }
 SCENARIOS: dict[str, dict[str, object]] = {
     "stored": {"bots": ["first:Single", "sharp"]},
     "batched": {"bots": ["entries/many.py:Many", "keeper"]},
+    "contest": {"bots": ["entries/*.py"], "contest": True},
 }
 
 
@@ -82,12 +82,13 @@ def become_host(address: str) -> None:
     from arena.backends.ray_settings import private_home, private_ray
 
     shell("mount -t tmpfs none /tmp && mount -t tmpfs none /dev/shm && ip link set lo up")
+    os.setpriority(os.PRIO_PROCESS, 0, int(address == OTHER))
     HOME.mkdir()
     os.chdir(HOME)
     kernels = Path(os.environ["TRIAL_KERNELS"])
     shutil.copytree(kernels, HOME / "cache/kernels" / kernels.name)
     token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.environ["TRIAL_TOKEN"]}
-    own = {"TRIAL_HOST": address, "ARENA_CACHE_DIR": str(HOME / "cache"), "TMPDIR": "/tmp"}
+    own = {"ARENA_CACHE_DIR": str(HOME / "cache"), "TMPDIR": "/tmp"}
     os.environ.update(private_ray(os.environ) | private_home(HOME) | token | own)
 
 
@@ -137,18 +138,19 @@ def trial(name: str) -> bool:
     def said() -> str:
         return log.read_text() if (log := Path(name, "run.log")).exists() else ""
 
+    def begun_there() -> int:
+        return said().count("played at niceness 1")
+
     config = {"rules": "classic", "games": GAMES, "seed": 1} | SCENARIOS[name]
     Path(f"{name}.yaml").write_text(json.dumps(config))
-    Path("/tmp/cut").unlink(missing_ok=True)
     other = join_other()
     run = arena("run", f"{name}.yaml", "--out", name, "--address", f"{HEAD}:{PORT}")
-    until(lambda: said().count(f"on {OTHER}") > 20 or run.poll() is not None, "the other host")
+    until(lambda: begun_there() > 10 or run.poll() is not None, "the other host")
     shell("ip link delete lead")
-    Path("/tmp/cut").touch()
     run.wait()
     other.kill()
     arena("run", f"{name}.yaml", "--out", f"{name}-whole", "--backend", "local").wait()
-    there, cut = len(re.findall(f"played on {OTHER}", said())), open_run(name)
+    there, cut = begun_there(), open_run(name)
     digests = cut.digest, open_run(f"{name}-whole").digest
     was_lost = "A worker was lost" in said()
     print(f"{name}: {len(cut.games)} games, {there} begun on the other host, lost: {was_lost}")
@@ -163,9 +165,9 @@ def be_head(scenarios: list[str]) -> None:
     for name, text in FILES.items():
         (HOME / name).parent.mkdir(exist_ok=True)
         (HOME / name).write_text(text)
-    Path("first.yaml").write_text("{bots: [entries/single.py:Single, sharp], games: 2}")
+    Path("first.yaml").write_text("{bots: [single.py:Single, sharp], games: 2}")
     arena("run", "first.yaml", "--out", "first", "--backend", "local").wait()
-    for name in ("entries/single.py", "model.json"):  # so only the run has that bot
+    for name in ("single.py", "model.json"):  # so only the run has that bot
         Path(name).unlink()
     passed = all([trial(name) for name in scenarios])  # noqa: C419
     node.kill()
@@ -186,6 +188,7 @@ def main() -> None:
         case scenarios:
             from engine import view  # noqa: F401
             from engine.kernels.jit import kernels_folder
+            from engine.kernels.words import table_build  # noqa: F401
 
             # Each host gets a copy of the compiled engine, which saves it a minute.
             os.environ.update(

@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.store import beating
 from arena.system import start_command
 
-_FIRST_SECONDS = 10
+_FIRST_SECONDS = 60  # a report takes some seconds of a core, which a short run would notice
 _REST = 50  # times as long as a report took, before the next. That is 2% of one core
 
 

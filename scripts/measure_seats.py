@@ -1,6 +1,7 @@
-"""What a seat in another process costs in a contest, and gains in batches.
+"""What a seat in another process costs in a contest, and gains in batches, and what checking a bot
+costs before a run.
 
-    python scripts/measure_seats.py
+    python scripts/measure_seats.py [ROUNDS]
 
 Each pair of runs is played in turn, on one worker. Speeds are from the first game's end to the
 last's, so they leave out starting the processes.
@@ -8,15 +9,20 @@ last's, so they leave out starting the processes.
 
 import os
 import statistics
+import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from arena.plan import load_config
-from arena.tournament import Manner, play_run
+import numpy as np
 
-ROUNDS = 3
+from arena.backends import Workers
+from arena.plan import load_config, place_of
+from arena.tournament import Manner, checked, play_run
+
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 ENTRY = """
 import time
 from arena import Bot
@@ -65,9 +71,20 @@ def compare(title: str, base: dict[str, Any], other: dict[str, Any]) -> None:
     print(f"{title}: {first:,.0f} and {second:,.0f} games a second. Ratios {ratios}", flush=True)
 
 
+def checks() -> None:
+    config = load_config({"bots": [{"use": "entry.py:Entry", "params": {"seconds": 0}}, "sharp"]})
+    with closing(Workers(place_of({}))) as workers:
+        marks = []
+        for _ in range(6):  # the first also loads the engine
+            checked(config, workers)
+            marks.append(time.monotonic())
+    print(f"Checking a quick bot: {np.median(np.diff(marks)):.2f} s", flush=True)
+
+
 def main() -> None:
     Path("entry.py").write_text(ENTRY)
     Path("model.py").write_text(MODEL)
+    checks()
     for seconds, games in ((0.001, 200), (0, 3000)):
         entry = {"use": "entry.py:Entry", "params": {"seconds": seconds}}
         match = {"games": games, "bots": [entry | {"name": name} for name in "ab"]}

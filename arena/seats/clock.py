@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from time import clock_gettime_ns, perf_counter_ns, thread_time_ns
+from time import clock_gettime_ns, perf_counter_ns, process_time_ns, thread_time_ns
 from typing import NamedTuple
 
 _SHORTEST_GAP_NS, _GAPS_IN_A_LIMIT = 5_000_000, 20  # between samples
@@ -89,13 +89,13 @@ class ExactClock(Clock):
     def sample(self, limit_ns: float = inf) -> int:
         super().sample()
         self.next_sample, self._free = 0, self._free_work()
-        self._slept, self._ran = _sleeps(), thread_time_ns()
+        self._slept, self._ran = _sleeps(), process_time_ns()
         return perf_counter_ns()
 
     def charged(self, started: int, taken: int) -> int:
         if not self._owed and self._slept is not None and self._slept == _sleeps():
             # It ran whenever it was let. This also leaves out what a virtual machine's host took.
-            return min(taken, thread_time_ns() - self._ran)
+            return min(taken, process_time_ns() - self._ran)
         return super().charged(started, max(taken - (self._free_work() - self._free), 0))
 
     def _free_work(self) -> int:

@@ -192,7 +192,7 @@ def test_champion_shares_out_its_time_and_keeps_some_back(seconds, increment):
     while not game.over:
         if game.mover == 0:
             view = show_clocks(game.view(), Clocks([left, inf], increment, inf))
-            spent += (taken := max(seconds_for_move(view), 0))
+            spent += (taken := seconds_for_move(view, 0.5))
             assert left - taken > 0.035
             left += increment - taken
         game.play(game.view().best_move())

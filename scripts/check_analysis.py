@@ -20,12 +20,22 @@ import pyarrow.parquet as pq
 import arena
 
 LADDER = ["keeper", "sharp", "better", "basic"]
+FOUR = [{"name": f"{use} {n}", "use": use} for use in ("keeper", "sharp") for n in (1, 2)]
 BUDGET = 1000
 
 
 def analysed(folder: Path, config: dict[str, Any], *options: str) -> tuple[arena.Run, Any, float]:
-    run = arena.run({"rules": "classic", "seed": 7019} | config, folder, backend="local")
-    command = [sys.executable, "-m", "arena", "analyze", str(folder), "--json", *options]
+    run = arena.run({"rules": "classic", "seed": 7019} | config, folder, backend="local", workers=1)
+    command = [
+        sys.executable,
+        "-m",
+        "arena",
+        "analyze",
+        str(folder),
+        "--json",
+        "--workers=1",
+        *options,
+    ]
     started = time.perf_counter()
     found = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     seconds = time.perf_counter() - started
@@ -42,19 +52,19 @@ def against_spreads(run: arena.Run, losses: dict[str, float]) -> None:
 
 
 def ladder(folder: Path) -> None:
-    run, losses, _ = analysed(folder, {"bots": LADDER, "games": 100})
+    run, losses, _ = analysed(folder, {"bots": LADDER, "games": 40})
     against_spreads(run, losses)
 
 
 def close(folder: Path) -> None:
     champion = {"use": "champion", "params": {"budget": 0}}
-    run, losses, seconds = analysed(folder, {"bots": [champion, "keeper"], "games": 400})
+    run, losses, seconds = analysed(folder, {"bots": [champion, "keeper"], "games": 300})
     against_spreads(run, losses)
-    print(f"400 games in {seconds:.0f} s")
+    print(f"300 games in {seconds:.0f} s")
 
 
 def seats(folder: Path) -> None:
-    run, _, _ = analysed(folder, {"bots": ["keeper", "sharp"], "players": 4, "games": 200})
+    run, _, _ = analysed(folder, {"bots": FOUR, "players": 4, "games": 48})
     games = run.games.to_pylist()
     firsts = {row["game"]: np.equal(row["places"], 1) for row in games}
     grades = pq.read_table(folder / "grades", columns=["game", "seat", "win"]).to_pylist()

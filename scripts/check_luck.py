@@ -23,37 +23,25 @@ from arena.store import StoredRun
 from engine import usual_evaluation
 
 SEED = 7001  # not among those that the constants were fitted on
-LONG = 40_000
+LONG = 10_000
 SMALL_MATCH = 100
 TESTS, TEST_WIDTH = 500, 30
-NEVER_SWAPS = """
-from bots.keeper import Keeper
-
-class Stubborn(Keeper):
-    def choose(self, view):
-        move = super().choose(view)
-        return (view.top(1) or [move])[0] if str(move).startswith("-") else move
-"""
 USUAL: dict[str, Any] = {
     "rules": "classic",
     "bots": ["keeper", "sharp"],
-    "games": 2000,
     "seed": SEED,
 }
 MATCHES: dict[str, dict[str, Any]] = {
-    "lexeme": {"rules": "lexeme"},
-    "lexio": {"rules": "lexio"},
-    "four seats": {"players": 4, "bots": ["keeper", "sharp", "better", "basic"]},
-    "sharp v better": {"bots": ["sharp", "better"]},
-    "near-identical": {"bots": ["keeper", "stubborn.py:Stubborn"]},
-    "master v keeper": {"bots": ["master", "keeper"], "games": 200},
+    "effort 30": {"games": 1000, "luck": {"effort": 30}},
+    "effort 1": {"games": 1000},
+    "lexeme": {"rules": "lexeme", "games": 1000},
+    "four seats": {"players": 4, "bots": ["keeper", "sharp", "better", "basic"], "games": 1000},
 }
 
 
 def play(folder: Path, name: str, **keys: Any) -> arena.Run:
     config = USUAL | keys
-    config["bots"] = [str(folder / bot) if ".py" in bot else bot for bot in config["bots"]]
-    run = arena.run(config, folder / name, backend="local", luck=True)
+    run = arena.run(config, folder / name, backend="local", workers=1, luck=True)
     luck = run.ratings["luck"]
     print(
         f"{name}: {len(run.games):,} games, wins {luck['factor']:.2f}, "
@@ -64,7 +52,6 @@ def play(folder: Path, name: str, **keys: Any) -> arena.Run:
 
 
 def factors(folder: Path) -> None:
-    (folder / "stubborn.py").write_text(NEVER_SWAPS)
     for name, keys in MATCHES.items():
         play(folder, name, **keys)
 

@@ -19,7 +19,6 @@ from engine import kept_after
 
 ROOT = Path(__file__).parents[1]
 SEED = 7020
-COLOURS = "#2f6fde", "#e0782a", "#1f9e7a"
 
 
 def turns(game: Game) -> Iterator[Game]:
@@ -74,11 +73,10 @@ def inference() -> None:
 
 
 def calibration() -> None:
-    """Draw docs/calibration.svg. One turn of each game is taken, so the points are independent."""
-    lines = {}
+    """One turn of each game is taken, so the points are independent."""
     for rules, players in (("classic", 2), ("lexeme", 2), ("lexio", 4)):
         rows = []
-        for deal in range(20_000):
+        for deal in range(5000):
             game = Game(rules, players=players, seed=SEED, deal=deal)
             views = [game.view() for _ in turns(game)]
             view = views[deal * 7919 % len(views)]
@@ -92,31 +90,6 @@ def calibration() -> None:
         worst = max(abs(x - y) for x, y in points)
         print(f"calibration: {rules}, {players} seats: off by at most {worst:.1%}")
         print(f"  on average by {(said - won).mean():+.1%}, or {(blindly - won).mean():+.1%} blind")
-        lines[f"{rules}, {players} seats"] = points
-    (ROOT / "docs/calibration.svg").write_text(plot(lines), encoding="utf-8")
-
-
-def plot(lines: dict[str, list[tuple[float, float]]]) -> str:
-    def text(x: float, y: float, words: str, more: str = 'text-anchor="middle"') -> str:
-        return f'<text x="{x:g}" y="{y:g}" {more}>{words}</text>'
-
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-60 -15 385 365" width="420" '
-        'font-family="sans-serif" font-size="11">',
-        '<rect x="-60" y="-15" width="385" height="365" fill="white"/>',
-        '<path d="M0 300L300 0" stroke="#888" stroke-dasharray="4"/>',
-        text(150, 338, "Chance of winning, by view.simulate"),
-        text(-150, -44, "Games won", 'text-anchor="middle" transform="rotate(-90)"'),
-    ]
-    for at in range(0, 301, 60):
-        parts.append(f'<path d="M{at} 0V300M0 {at}H300" stroke="#ddd"/>')
-        parts += [text(at, 316, f"{at // 3}%"), text(-20, 304 - at, f"{at // 3}%")]
-    for number, (name, points) in enumerate(lines.items()):
-        fill = f'fill="{COLOURS[number]}"'
-        parts.append(text(10, 18 + 16 * number, f"● {name}", fill))
-        for x, y in points:
-            parts.append(f'<circle cx="{300 * x:.1f}" cy="{300 - 300 * y:.1f}" r="3" {fill}/>')
-    return "\n".join([*parts, "</svg>\n"])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ The other racks and the bag hold the right numbers of the unseen tiles, dealt by
 
 from __future__ import annotations
 
-from operator import lshift
+from operator import itemgetter, lshift
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,7 @@ from engine.rules.rules import Rules
 # A move's code and span, then the viewer's draw and rack after it. Another's swap is its size.
 Told = tuple[int, int, int, int]
 
-_TOLD = [CODE, SPAN, SEAT, DRAWN]
+_TOLD = itemgetter(CODE, SPAN, SEAT, DRAWN)
 _SHIFTS = range(FIRST_TILE_SHIFT, -1, -TILE_BITS)
 _FIRST = [TILES_MASK ^ (TILES_MASK >> (TILE_BITS * count)) for count in range(RACK_SIZE + 1)]
 
@@ -65,7 +65,7 @@ def told_to(game: Game, seat: int, since: int) -> list[Told]:
     rack = racks_of(game._state)[seat]
     return [
         (code, span, drawn, rack) if mover == seat else (code if span else _size(code), span, 0, 0)
-        for code, span, mover, drawn in game._log[since : game._turn, _TOLD].tolist()
+        for code, span, mover, drawn in map(_TOLD, game._log[since : game._turn].tolist())
     ]
 
 

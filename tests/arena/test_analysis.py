@@ -95,6 +95,7 @@ def test_duckdb_reads_the_grades_and_the_report_shows_them(planted):
     assert verdict["sentence"] in (run.path / "report.html").read_text()
 
 
+@pytest.mark.long
 def test_an_analysis_goes_on_where_it_stopped(planted, tmp_path):
     run, verdict = planted
     shutil.copytree(run.path, copy := tmp_path / "run", ignore=shutil.ignore_patterns("grades"))

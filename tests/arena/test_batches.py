@@ -23,6 +23,7 @@ def largest_call(run):
     return max(each.get("together", 0) for each in notes)
 
 
+@pytest.mark.long
 def test_the_games_are_the_same_against_every_kind_of_bot(tmp_path):
     program = {"name": "program", "command": [sys.executable, f"{DATA}/external_bot.py"]}
     others = ["better", f"{DATA}/batched.py:Mindful", program, f"{DATA}/batched.py:Lonely"]
@@ -47,6 +48,7 @@ def test_one_bot_in_four_seats(tmp_path):
     assert games(several) == games(one) and largest_call(several) == 10
 
 
+@pytest.mark.long
 def test_only_the_game_that_fails_alone_is_forfeited(tmp_path):
     ways = {
         "raises": "exception: ValueError",

@@ -70,6 +70,7 @@ def test_a_contest_never_runs_open(monkeypatch):
 
 
 @confined
+@pytest.mark.long
 def test_an_entry_reaches_nothing_but_its_own_even_when_it_is_borrowed(tmp_path, monkeypatch):
     shutil.copy(DATA / "prying.py", ".")
     write("private.txt", text="private"), write("other.py", PLAIN.format(1))
@@ -132,6 +133,7 @@ def test_a_contest_sets_aside_takes_in_withdraws_and_publishes_nothing_private(t
 
 
 @confined
+@pytest.mark.long
 def test_entries_play_the_games_that_they_would_in_the_open():
     thinking = (
         "return max(view.simulate(view.top(2) or ['-'], 2, racks=view.infer(5)), key=str).move"

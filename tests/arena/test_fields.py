@@ -43,6 +43,7 @@ def test_adaptive_pairing_spends_its_games_on_close_matches(field):
     assert cli("verify", field.path).exit_code == 0
 
 
+@pytest.mark.long
 def test_it_repeats_on_other_workers_and_after_losing_games(field, tmp_path):
     again = arena.run(FIELD, tmp_path / "run", backend="local", workers=2)
     assert again.digest == field.digest
@@ -172,6 +173,7 @@ def test_a_misfit_is_named(keys, said):
         load_config(FIELD | keys)
 
 
+@pytest.mark.long
 def test_a_run_says_whether_it_is_alive_and_a_watch_ends_with_it(tmp_path):
     (tmp_path / "c.yaml").write_text(
         json.dumps({"bots": ["sharp", "basic"], "games": 10**7} | LOCAL)

@@ -53,6 +53,7 @@ def test_a_signal_prints_the_standings_and_the_way_on(tmp_path, unbroken, backen
     check_resumes(tmp_path / "run", unbroken)
 
 
+@pytest.mark.long
 def test_one_writer_at_a_time_and_kill_9(tmp_path, unbroken):
     with start(tmp_path, "local") as run:
         until(lambda: shards(tmp_path / "run"))

@@ -45,12 +45,14 @@ def match(tmp_path, monkeypatch):
     return match
 
 
+@pytest.mark.long
 def test_the_bot_of_the_docs_is_taught_before_the_run(match):
     _, said = match(WARY, "Wary")
     assert said.count("Learning what racks") == said.count("Learning what moves") == 1
     assert said.rindex("Learning") < said.index("Playing")
 
 
+@pytest.mark.long
 def test_a_bot_that_first_asks_in_a_game_plays_that_game_again(match, tmp_path):
     rack = arena.Game(tmp_path / "rules.yaml", seed=1, deal=1).rack
     run, said = match(LATE.format(rack=rack), "Late")

@@ -169,6 +169,7 @@ class Mine(Sharp):
 """
 
 
+@pytest.mark.long
 def test_a_bots_numba_has_one_thread_and_may_be_turned_off(tmp_path):
     (tmp_path / "bot.py").write_text(NUMBA_BOT)
     (tmp_path / "c.yaml").write_text("{bots: [better, bot.py:Mine], games: 2, backend: local}")

@@ -31,6 +31,7 @@ def gauntlet(folder, *bots, **keys):
     return play(config | LOCAL | keys, folder / "run")
 
 
+@pytest.mark.long
 def test_a_bots_games_are_the_same_whatever_its_opponent_does_on_the_side(folder):
     others = ["Vandal", "Forker", "Pooled", "Diarist"]
     run = gauntlet(folder, bot("Dice"), *map(bot, others), "sharp", memory_mb=600)
@@ -39,6 +40,7 @@ def test_a_bots_games_are_the_same_whatever_its_opponent_does_on_the_side(folder
     assert (folder / "diary.txt").read_text() == "game game end"
 
 
+@pytest.mark.long
 def test_four_bots_of_the_users_play_the_games_of_four_built_in_ones(folder):
     def digest(*uses):
         bots = [{"name": name, "use": use} for name, use in zip("abcd", uses, strict=True)]
@@ -56,6 +58,7 @@ def test_a_built_in_bot_is_not_blamed_for_its_host(folder):
     assert run.ratings["faults"] == {"Saboteur": 0, "sharp": 0}
 
 
+@pytest.mark.long
 def test_memory_threads_and_children_are_charged_to_their_own_bot(folder):
     ways = {"thread": "SIGABRT", "memory": "memory", "child": "memory", "orphan": "memory"}
     doomed = bot("Doomed", name="{how}", sweep={"how": list(ways)})
@@ -85,6 +88,7 @@ def test_a_programs_exit_is_noticed_though_its_child_holds_the_pipe(folder):
 
 
 @pytest.mark.parametrize("end", ["finished", "worker killed", "all killed"])
+@pytest.mark.long
 def test_what_a_bot_started_and_its_temporary_folder_end_with_the_worker(folder, end):
     arena.run({"format": "self_play", "games": 1, "bots": [bot("Spawner")]}, "first", debug=True)
     for pid in (folder / "spawned").read_text().split()[2:]:
@@ -116,6 +120,7 @@ def is_alive(process):
     return False
 
 
+@pytest.mark.long
 def test_chance_in_init_and_the_order_of_a_set_repeat_under_debug(folder):
     (folder / "whim.py").write_text(
         "import random\n"

@@ -113,6 +113,7 @@ def test_several_targets_each_land_within_10_elo():
     assert (np.mean(np.abs(np.array(found) - targets) < 10, axis=0) >= 0.85).all()
 
 
+@pytest.mark.long
 def test_a_set_of_levels_comes_from_one_command_ready_to_paste(tmp_path):
     bot = {"name": "easy", "use": "better", "tune": {"top": [1.0, 14.0]}}
     (tmp_path / "c.yaml").write_text(json.dumps({"bots": [bot, "sharp"], "games": 2400} | LOCAL))

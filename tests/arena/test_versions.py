@@ -80,6 +80,7 @@ def quick(out, *bots, **keys):
 
 
 @pytest.mark.parametrize("late", [False, True])
+@pytest.mark.long
 def test_each_version_plays_with_its_own_helper_however_it_finds_it(late):
     sweep = {"how": ["path", "pickle", "file"]}
     bots = [
@@ -140,6 +141,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.long
 def test_an_edit_never_reaches_a_run_or_stops_it(tmp_path, monkeypatch, edit):
     expected = arena.run(reader(), "clean", debug=True).digest
     write({"edit.py": EDITS[edit]})
@@ -222,6 +224,7 @@ def test_the_stored_examples_keep_a_bot_that_still_plays_joins_and_grows(folder,
     assert not arena.rate("stored", other)["remarks"]
 
 
+@pytest.mark.long
 def test_a_chain_of_runs_makes_one_ladder():
     quick("runs/1", {"name": "new", "use": version("v", 9)}, "sharp", games=40)
     for number, rank in ((2, 3), (3, 2)):

@@ -138,6 +138,7 @@ def test_the_time_limit_is_part_of_a_bot_that_looks_at_the_clock(rank, expected)
     assert versions(*(run(f"t{n}", entry | {"move_time": n}, seed=n) for n in (3, 10))) == expected
 
 
+@pytest.mark.long
 def test_a_bot_that_manages_its_game_clock_is_asked_with_the_clock_as_it_stood():
     entry = bot("1 if view.game_time_left[view.seat] > 150 else 9")
     first = run("first", entry, game_time=100, increment=20)
@@ -211,6 +212,7 @@ def test_an_older_built_in_is_told_apart_and_says_why_it_cannot_go_on():
         arena.resume("first", debug=True)
 
 
+@pytest.mark.long
 def test_a_copied_project_is_the_same_bot(monkeypatch):
     bot("(HERE / 'k.txt').read_text()", file="one/b.py"), write("one/k.txt", 3)
     shutil.copytree("one", "two")

@@ -166,7 +166,7 @@ FAULTS = [
     (FILE + "rack: 8", "A rack always holds 7 tiles"),
     (FILE + "Rack Size: 8", "A rack always holds 7 tiles"),
     (FILE + "challenge: double", "There are no challenges"),
-    (FILE + "clock: 25", "It goes in the tournament's config"),
+    (FILE + "clock: 25", "It goes in a config, as `game_time` or `move_time`"),
     ("extends: classic\nboard: random", ":2: there are no random boards"),
     ("extends: mine.yaml", ":1: extends: these files make a circle: mine.yaml extends mine.yaml"),
     ("extends: gone.yaml", ":1: extends: there is no file"),

@@ -36,6 +36,7 @@ def verdict(*options):
     return found["version"], found["against"], found["verdict"], done.exit_code
 
 
+@pytest.mark.long
 def test_only_a_stronger_version_becomes_the_one_to_beat():
     edit(9)
     assert verdict() == ("v1", None, "first", 0)
@@ -58,6 +59,7 @@ def test_only_a_stronger_version_becomes_the_one_to_beat():
     assert "(v1, v2, v3, v4)" in str(cli("test", "--against", "v9").exception)
 
 
+@pytest.mark.long
 def test_a_stopped_test_goes_on_in_its_own_folder():
     edit(2)
     verdict()

@@ -44,6 +44,7 @@ def test_a_swap_that_ends_the_game_gives_up_every_chance(budget):
     assert found.win < 0.01 and found.win_loss > 0.1 and not found.best.startswith("-")
 
 
+@pytest.mark.long
 def test_by_default_a_better_bot_is_charged_less_and_no_move_gains():
     gaps = []
     for deal in range(60):

@@ -24,6 +24,7 @@ def test_results_come_in_order_from_other_processes_and_a_failure_is_told():
             [*on_workers(workers, divmod, [(1, 0)])]
 
 
+@pytest.mark.long
 def test_the_functions_return_what_the_commands_print_on_any_workers(tmp_path):
     run = play(tmp_path, bots=["sharp", "basic"], games=2, rules="classic")
     (gcg := tmp_path / "game.gcg").write_text(replay(run, run.games["game"][0], "--gcg"))
@@ -41,6 +42,7 @@ def test_an_address_is_not_ignored(tmp_path, command):
     assert isinstance(done.exception, arena.InputError) and "127.0.0.1:1" in str(done.exception)
 
 
+@pytest.mark.long
 def test_a_stopped_tuning_is_resumed_as_a_tuning(tmp_path):
     bot = {"name": "b", "use": "better", "tune": {"top": [1.0, 9.0]}}
     config, where = {"bots": [bot, "sharp"]}, {"backend": "local", "workers": 1}

@@ -123,6 +123,7 @@ def test_games_with_faults_verify(run):
     assert (findings.games, findings.failed, findings.damaged) == (len(run.games), {}, [])
 
 
+@pytest.mark.long
 def test_a_bot_that_always_fails_stops_the_run_with_its_traceback(tmp_path):
     config = tmp_path / "c.yaml"
     config.write_text(f"games: 100000\nbots: [sharp, '{DATA}/misbehaving.py:Broken']")
@@ -132,6 +133,7 @@ def test_a_bot_that_always_fails_stops_the_run_with_its_traceback(tmp_path):
     assert len(arena.open_run(tmp_path / "run").games) < 1000
 
 
+@pytest.mark.long
 def test_a_bot_that_never_answers_forfeits(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stuck = {"use": f"{DATA}/misbehaving.py:Stuck", "move_time": 0.25}

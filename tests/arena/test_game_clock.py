@@ -163,6 +163,7 @@ def test_verify_works_the_penalties_out_again(overtime, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "nap", "games"), [("Sleeper", 0.25, 10), ("Sleeper", 600, 2), ("Batched", 600, 2)]
 )
+@pytest.mark.long
 def test_a_seat_that_runs_out_loses_on_time(tmp_path, kind, nap, games):
     params = {"nap": nap, "batch": 1 + (kind == "Batched")}
     run = match(tmp_path, {"use": kind, "params": params}, game_time=0.2, games=games)
@@ -175,6 +176,7 @@ def test_a_seat_that_runs_out_loses_on_time(tmp_path, kind, nap, games):
     assert cli("verify", run.path).exit_code == 0
 
 
+@pytest.mark.long
 def test_the_clock_is_part_of_who_played(overtime, tmp_path):
     other = match(tmp_path, {"params": {"nap": 0.55}}, game_time=60, seed=2)
     found = arena.rate(overtime, other)

@@ -93,6 +93,7 @@ def starting_with(folder, source):
     return os.environ | {"PYTHONPATH": str(folder / "site")}
 
 
+@pytest.mark.long
 def test_without_ray_a_run_plays_locally(tmp_path, config):
     hidden = starting_with(tmp_path, "import sys; sys.modules['ray'] = None")
     done = cli("run", config, "--out", tmp_path / "run", env=hidden)

@@ -77,6 +77,7 @@ def test_a_large_sweep_takes_turns_in_few_processes_and_shares_none(folder):
     assert MAX_HOSTS <= max(counts) <= MAX_HOSTS + 1  # with the janitor
 
 
+@pytest.mark.long
 def test_a_programs_exit_is_noticed_though_its_child_holds_the_pipe(folder):
     (folder / "dies.sh").write_text(
         """read hello; echo '{"type": "ready"}'; read start; sleep 600 & exit 3"""

@@ -78,6 +78,7 @@ def test_a_tuning_keeps_a_file_that_only_has_the_name_of_its_own(folder):
 @pytest.mark.parametrize(
     "command", [["rate", "RUN", "--report"], ["analyze", "a.gcg", "--save"], ["bench", *BENCH]]
 )
+@pytest.mark.long
 def test_the_file_is_written_though_nobody_reads_the_output(folder, run, command):
     reader, writer = os.pipe()
     os.close(reader)

@@ -58,6 +58,7 @@ def test_games_left_over_from_a_stopped_test_never_reach_the_next_match(pool):
         assert pool.run(MATCH).digest == expected
 
 
+@pytest.mark.long
 def test_a_long_study_leaks_no_files_or_processes(pool):
     def held():
         pool.run({"bots": ["sharp", f"{DATA}/misbehaving.py:Talker"], "games": 8})
@@ -105,6 +106,7 @@ def test_bad_options_and_a_closed_pool_are_refused():
         closed.run(MATCH)
 
 
+@pytest.mark.long
 def test_shards_that_workers_encode_hold_the_same_games(pool, tmp_path, monkeypatch):
     (tmp_path / "r.yaml").write_text("extends: classic\nboard: [.., ..]")
     quick = MATCH | {"rules": str(tmp_path / "r.yaml"), "games": 6000}

@@ -213,6 +213,7 @@ def test_faults_are_easy_to_find(browser, run):
         assert 0 < page.locator("#fault").bounding_box()["y"] < 3000
 
 
+@pytest.mark.long
 def test_thirty_bots(browser, tmp_path):
     sweep = {"name": "top{top}", "use": "better", "sweep": {"top": list(range(1, 31))}}
     run = play(tmp_path, bots=[sweep], games=2)
@@ -226,6 +227,7 @@ def test_thirty_bots(browser, tmp_path):
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(21, 21), (9, 20), (20, 9)])
+@pytest.mark.long
 def test_four_seats_on_other_boards(browser, tmp_path, rows, columns):
     squares = [["."] * columns for _ in range(rows)]
     squares[0][0] = squares[3][5] = squares[-1][-1] = "#"

@@ -62,6 +62,7 @@ def test_workers_fit_as_ray_packs_them(resources, room):
     assert room_for(needs_of(resources), nodes) == room
 
 
+@pytest.mark.long
 def test_a_worker_keeps_only_the_models_that_it_reserved_for(play, tmp_path):
     notes = play(4, {"GPU": 0.25}, 20, **LOCAL)
     assert {note["loaded"] for note in notes} == {2}
@@ -70,6 +71,7 @@ def test_a_worker_keeps_only_the_models_that_it_reserved_for(play, tmp_path):
 
 @pytest.mark.skipif(core_count() < 2, reason="needs two cores")
 @pytest.mark.parametrize("place", [{"backend": "local"}, {"backend": "ray", "workers": 1}])
+@pytest.mark.long
 def test_reserved_cores_and_memory_are_the_bots_to_use(play, place):
     notes = play(2, {"cpu": 2, "memory": 1e9}, 2, **place)
     found = {(*note["threads"], note["cores"]) for note in notes}

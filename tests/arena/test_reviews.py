@@ -75,6 +75,7 @@ def test_a_stored_request_stays_readable(run):
     assert shows(run, found)
 
 
+@pytest.mark.long
 def test_the_page_keeps_its_luck_or_its_lack_of_it(run):
     for options in (["--luck"], []):
         cli("report", run, *options)

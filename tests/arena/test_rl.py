@@ -143,6 +143,7 @@ def test_a_runs_positions_come_in_batches(tmp_path):
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="needs PyTorch, which .ci/run installs")
+@pytest.mark.long
 def test_the_example_learns_to_beat_sharp(tmp_path):
     script = ROOT / "configs" / "example_learning.py"
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)

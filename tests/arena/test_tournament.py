@@ -77,6 +77,7 @@ def test_what_bots_say_is_tagged_with_its_game(run):
     check_tags(run)
 
 
+@pytest.mark.long
 def test_ray_gives_the_same_games_and_logs_from_a_folder_with_a_bots_package(run, config, tmp_path):
     (tmp_path / "bots").mkdir()
     (tmp_path / "bots" / "__init__.py").write_text("raise ImportError('the wrong bots')")
@@ -102,6 +103,7 @@ def test_bots_on_ray_keep_the_priority_of_the_command(tmp_path):
     assert {json.loads(note)["nice"] for note in notes} == {min(os.nice(0) + 1, 19)}
 
 
+@pytest.mark.long
 def test_debug_gives_the_same_games_and_shows_a_bar_on_a_terminal(run, config, tmp_path):
     ours, theirs = pty.openpty()
     command = [*ARENA, "run", config, "--debug", "--json", "--out", tmp_path]

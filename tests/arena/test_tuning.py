@@ -162,6 +162,7 @@ def test_a_killed_tuning_goes_on_to_the_same_end_on_another_backend(tmp_path):
     assert load_config(tmp_path / "c.yaml").entries[1].params == whole["params"]
 
 
+@pytest.mark.long
 def test_a_target_beyond_the_range_says_so(tmp_path):
     config = {"bots": [{"use": "better", "tune": {"top": [3.0, 9.0]}}, "sharp"], "games": 4000}
     (tmp_path / "c.yaml").write_text(json.dumps(config | LOCAL))

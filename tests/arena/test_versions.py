@@ -152,6 +152,7 @@ def test_an_edit_never_reaches_a_run_or_stops_it(tmp_path, monkeypatch, edit):
     assert arena.resume("run", debug=True).digest == expected
 
 
+@pytest.mark.long
 def test_a_kept_bot_plays_as_it_was_and_reading_a_run_executes_nothing(tmp_path):
     use = version("mine", 3)
     with open("mine/bot.py", "a") as file:

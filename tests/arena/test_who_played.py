@@ -104,6 +104,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.long
 def test_a_change_parts_versions_stops_growth_and_never_passes_for_the_stored_bot(change):
     make, set_rank, is_kept = CHANGES[change]
     entry = make()
@@ -168,6 +169,7 @@ def test_games_that_contradict_each_other_keep_their_bots_apart_and_all_count():
     assert "at turn 0 of game" in " ".join(cli("rate", "rank1", "rank9").stdout.split())
 
 
+@pytest.mark.long
 def test_a_bot_that_never_repeats_itself_joins_and_is_said_to_be_unchecked():
     first = run("first", entry := bot("1 + os.urandom(1)[0] % 9"))
     assert versions(first, run("second", entry)) == 1

@@ -82,6 +82,7 @@ def test_an_edited_list_is_read_again(cache, tmp_path):
         assert list(Lexicon.load(source)) == [word.upper()]
 
 
+@pytest.mark.long
 def test_damaged_machine_code(cache):
     def load_kernel():
         code = "import engine.kernels.turns.bag"
@@ -101,6 +102,7 @@ def test_an_unusable_cache_folder_is_named(cache, tmp_path):
         Lexicon.load(tmp_path / "words.txt").path.read_text()
 
 
+@pytest.mark.long
 def test_a_warm_cache_may_be_read_only_and_outlasts_numba_being_off(cache, tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(WORDS))
     code = "import engine.kernels.turns.bag; from engine import Lexicon; Lexicon.load('words.txt')"

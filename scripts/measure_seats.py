@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 from arena.backends import Workers
 from arena.plan import load_config, place_of
@@ -81,6 +82,25 @@ def checks() -> None:
     print(f"Checking a quick bot: {np.median(np.diff(marks)):.2f} s", flush=True)
 
 
+def kilobytes_in_flight(few: int = 16, many: int = 1024) -> float:
+    """By how much the workers' peak memory grows with the batch."""
+
+    def peak(batch: int) -> int:
+        sizes = [0]
+
+        def progress(games: int) -> None:
+            if games:
+                family = psutil.Process().children(recursive=True)
+                sizes.append(sum(each.memory_full_info().pss for each in family))
+
+        bots = [{"use": "model.py:Model", "params": {"batch": batch}}, "sharp"]
+        config = load_config({"games": 3000, "bots": bots, "backend": "local", "workers": 1})
+        play_run(config, tempfile.mkdtemp(dir="."), Manner(progress=progress))
+        return max(sizes)
+
+    return (peak(many) - peak(few)) / (many - few) / 1000
+
+
 def main() -> None:
     Path("entry.py").write_text(ENTRY)
     Path("model.py").write_text(MODEL)
@@ -95,6 +115,7 @@ def main() -> None:
         for batch, games in ((1, 150), (256, 5000))
     )
     compare("A model of 2 ms a call, alone and in batches of 256", one, many)
+    print(f"A game in flight: {kilobytes_in_flight():.0f} kB")
 
 
 if __name__ == "__main__":

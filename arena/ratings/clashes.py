@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from arena.ratings.versions import Member
 from arena.stats import Integers
-from arena.store import Row, StoredRun
+from arena.store import Row, StoredRun, was_late
 
 SEATS, SEED, DEAL, HASH = slice(None, -3), -3, -2, -1  # the columns of a game's key
 _LOOKED_AT = 20  # games, for each table of two runs
@@ -50,7 +50,7 @@ def contradictions(
         (one, ours), (other, theirs) = map(stored, pair)
         turns = enumerate(zip(ours, theirs, strict=False))
         turn, moves = next(((n, m) for n, m in turns if m[0]["move"] != m[1]["move"]), (0, ()))
-        if not moves or any("late: " in (move["fault"] or "") for move in moves):
+        if not moves or any(map(was_late, moves)):
             continue
         seat, (a, b) = moves[0]["seat"], games.keys[pair][:, SEATS].tolist()
         # Seats that share a process share its random numbers.

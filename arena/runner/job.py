@@ -13,7 +13,7 @@ from uuid import uuid4
 import psutil
 
 from arena.errors import RunError
-from arena.system import container_memory, core_count
+from arena.system import container_memory, core_count, thread_limits
 
 if TYPE_CHECKING:
     from arena.entrants import Access
@@ -98,10 +98,9 @@ def memory_limit_mb(given: int | None, workers: int | None) -> int:
 
 
 def worker_environment(given: Mapping[str, str] = os.environ, cores: int = 1) -> dict[str, str]:
-    # More of a numerical library's threads than the worker has cores would slow the other games.
-    threads = {f"{name}_NUM_THREADS": str(cores) for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
-    # A fixed hash seed, so that a bot that iterates over a set repeats its games.
-    return {"PYTHONHASHSEED": "0", **threads, **given}
+    # A fixed hash seed, so that a bot that iterates over a set repeats its games. More threads
+    # than the worker has cores would slow the other games.
+    return {"PYTHONHASHSEED": "0", **thread_limits(cores), **given}
 
 
 def user_path() -> list[str]:

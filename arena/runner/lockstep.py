@@ -15,10 +15,9 @@ from arena.runner.baton import Baton
 from arena.runner.referee import Referee, Seat
 from arena.runner.sheet import CALL, SEAT_MASK, Record
 from arena.runner.stable import Stable
-from arena.seats import Ask, Clock, ProcessLost, Remote, RemoteSeat
+from arena.seats import DEATHS_TO_BLAME, Ask, Clock, ProcessLost, Remote, RemoteSeat
 from bots import Bot
 
-_DEATHS_TO_BLAME = 2
 _SWEEP_SECONDS = 2
 
 
@@ -154,4 +153,4 @@ class _Lane(Referee):
             return True  # playing it again would show an entry the deal twice
         deaths, place = self._lockstep.deaths, (self._ticket, self.sheet.cells[CALL] & SEAT_MASK)
         deaths[place] += self._lockstep.is_solo
-        return self._lockstep.is_solo and (error.hung or deaths[place] >= _DEATHS_TO_BLAME)
+        return self._lockstep.is_solo and (error.hung or deaths[place] >= DEATHS_TO_BLAME)

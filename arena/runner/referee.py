@@ -7,11 +7,12 @@ from math import inf
 from time import perf_counter_ns
 from typing import Any
 
-from arena.entrants import LOST_ON_TIME, Site
+from arena.entrants import Site
 from arena.errors import RunError
 from arena.runner.debugger import examine, pausing
-from arena.runner.game_clock import GameClocks, OutOfTime
+from arena.runner.game_clock import OutOfTime
 from arena.runner.games import Games
+from arena.runner.records import clocks_at, deal_game, record_game
 from arena.runner.sheet import (
     CALL,
     CALL_SHIFT,
@@ -22,7 +23,6 @@ from arena.runner.sheet import (
     IN_HOOK,
     NO_TICKET,
     NOTES,
-    PHASE_MASK,
     POSITIONS,
     ROW_CELLS,
     SEAT_MASK,
@@ -50,6 +50,7 @@ from arena.seats import (
     seed_for_game,
     seed_for_start,
 )
+from arena.store import LATE
 from arena.system import contained
 from bots import Bot, chooser, static_leaves
 from engine import IllegalMove, Move, RefereedGame, View, notes_of, packed, show_clocks
@@ -57,7 +58,6 @@ from engine import IllegalMove, Move, RefereedGame, View, notes_of, packed, show
 MAX_REFUSALS = 3
 GIVEN_UP = -1  # in place of a seat
 _CHECKED_PLAYS = 10
-_HANG = "hang: "
 _PASS = Move.swap("")
 
 
@@ -300,7 +300,7 @@ class Referee:
         move, limit = _PASS, seat.limit_ns
         for attempt in range(1, MAX_REFUSALS + 1):
             if taken > limit:
-                self._fault(game, f"late: answered after {taken / 1e9:.3g} s of {limit / 1e9:g} s")
+                self._fault(game, f"{LATE}answered after {taken / 1e9:.3g} s of {limit / 1e9:g} s")
                 break
             try:
                 if isinstance(answer, Garbled):
@@ -330,40 +330,3 @@ class Referee:
         best, listed = game.top(_CHECKED_PLAYS), game.plays()[:_CHECKED_PLAYS]
         if [(play, play.score) for play in best] != [(play, play.score) for play in listed]:
             raise RunError(f"the two move generators disagree on this position: {game.cgp()}")
-
-
-def deal_game(job: Games, deal: int, players: int) -> RefereedGame:
-    return RefereedGame(
-        job.rules, job.lexicon, players, job.schedule.seed, deal, job.book.start(deal)
-    )
-
-
-def clocks_at(job: Games, names: Sequence[str]) -> GameClocks | None:
-    return None if job.debugging else GameClocks.of(job.entries, names)
-
-
-def record_game(
-    sheet: Sheet,
-    game: RefereedGame,
-    game_id: str,
-    deal: int,
-    names: tuple[str, ...],
-    forfeit: tuple[int, str] | None,
-    clocks: GameClocks | None = None,
-) -> Record:
-    if clocks and forfeit and _hung_past_its_time(sheet, clocks, *forfeit):
-        forfeit = forfeit[0], LOST_ON_TIME + forfeit[1].rpartition(_HANG)[2]
-    result = game.forfeited(forfeit[0]) if forfeit else game.result
-    assert result
-    log, rows = game.log, sheet.rows().tobytes()
-    ticket = sheet.cells[TICKET]
-    record = Record(
-        ticket, game_id, deal, names, log, rows, sheet.remarks(), result, forfeit, game.first_tiles
-    )
-    return clocks.settled(record) if clocks else record
-
-
-def _hung_past_its_time(sheet: Sheet, clocks: GameClocks, seat: int, reason: str) -> bool:
-    is_choosing = sheet.cells[CALL] & PHASE_MASK == CHOOSING
-    has_hung = reason.removeprefix("crash: ").startswith(_HANG)
-    return is_choosing and has_hung and clocks.runs_out_first(sheet.rows(), seat)

@@ -26,7 +26,7 @@ from arena.runner.games import Games
 from arena.runner.host import Host
 from arena.runner.job import SILENCE_SECONDS, Job, Order, Reply
 from arena.runner.packing import Packed
-from arena.runner.referee import clocks_at, deal_game, record_game
+from arena.runner.records import clocks_at, deal_game, record_game
 from arena.runner.sheet import (
     CALL,
     IN_HOOK,
@@ -42,13 +42,11 @@ from arena.runner.sheet import (
     Record,
 )
 from arena.runner.tables import build_tables
-from arena.seats import HOOK_SECONDS, START_UP_SECONDS, hang_seconds
+from arena.seats import DEATHS_TO_BLAME, HANG, HOOK_SECONDS, START_UP_SECONDS, Vigil, hang_seconds
 from arena.store import Shard
 
 _SHARD_GAMES = 1000  # so many are worth a shard of their own, which spares the driver their rows
 _TICK_SECONDS = 0.05
-_LONGEST_TICK = 0.25  # a longer gap means that the runner was held up, and perhaps the bot too
-_DEATHS_TO_BLAME = 2
 _UNEXPLAINED_DEATHS = 8
 
 
@@ -61,7 +59,7 @@ class Runner:
         self._deaths: Counter[tuple[int, int]] = Counter()  # by ticket and seat
         self._unexplained = 0
         self._place: tuple[int, ...] = ()
-        self._tick, self._since, self._call_seconds = 0.0, 0, 0.0
+        self._vigil: Vigil | None = None
 
     def run(self) -> Job | None:
         """Play until the owner sends something else to do, and return that."""
@@ -156,7 +154,7 @@ class Runner:
             crew.baton.ring(host.slot)  # whoever handed over may have died before ringing
         if self._stands_still(host, call, limit := self._limit(call)):
             crew.kill(
-                host, f"hang: no answer in {limit:g} s" if call else "its process stood still"
+                host, f"{HANG}no answer in {limit:g} s" if call else "its process stood still"
             )
             hung = bool(call) and cells[CALL] == call  # or it answered just as it was killed
         if host.process.exited() and crew.baton.holder == host.slot:
@@ -170,16 +168,12 @@ class Runner:
 
     def _stands_still(self, host: Host, call: int, seconds: float) -> bool:
         """Whether the holder of the baton has had so long to move on."""
-        cells, now, last = self._crew.sheet.cells, time.monotonic(), self._tick
-        place, self._tick = (host.slot, call, cells[SERIAL], cells[TURNS]), now
-        if place != self._place:
-            self._place, self._since, self._call_seconds = place, 0, 0.0
-        elif not self._since:
-            self._since = host.clock.sample()
-        else:
-            self._call_seconds += min(now - last, _LONGEST_TICK)
-        taken = int(self._call_seconds * 1e9)
-        return taken > seconds * 1e9 and host.clock.charged(self._since, taken) > seconds * 1e9
+        cells = self._crew.sheet.cells
+        if (place := (host.slot, call, cells[SERIAL], cells[TURNS])) != self._place:
+            self._place, self._vigil = place, None
+            return False
+        self._vigil = self._vigil or Vigil(host.clock)
+        return self._vigil.has_lasted(seconds)
 
     def _limit(self, call: int) -> float:
         if self._job.debugging or self._job.is_apart:
@@ -211,7 +205,7 @@ class Runner:
             return
         if seat is not None:
             self._deaths[ticket, seat] += 1
-            if hung or self._deaths[ticket, seat] >= _DEATHS_TO_BLAME:
+            if hung or self._deaths[ticket, seat] >= DEATHS_TO_BLAME:
                 self._forfeit(ticket, seat, how if hung else f"crash: {how}")
                 return
         self._unexplained += 1

@@ -12,7 +12,7 @@ from arena.errors import RunError
 from arena.runner.crew import Crew
 from arena.runner.games import Games
 from arena.runner.job import Errand, Job, Order, Reply
-from arena.runner.referee import deal_game, record_game
+from arena.runner.records import deal_game, record_game
 from arena.runner.runner import Runner
 from arena.runner.sheet import Sheet
 from arena.runner.tables import build_tables

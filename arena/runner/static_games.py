@@ -7,7 +7,8 @@ recorded. No bot's code runs, so nothing can fail, and nothing need be on the sh
 
 from collections.abc import Iterable
 
-from arena.runner.referee import Referee, deal_game
+from arena.runner.records import deal_game
+from arena.runner.referee import Referee
 from arena.runner.sheet import Record
 from arena.runner.static_turns import StaticTable
 

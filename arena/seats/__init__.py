@@ -6,6 +6,8 @@ from ducktools.lazyimporter.capture import capture_imports
 with capture_imports(LazyImporter()):
     from arena.seats.chance import seed_for_game, seed_for_start
     from arena.seats.child import (
+        DEATHS_TO_BLAME,
+        HANG,
         HOOK_SECONDS,
         NAME_VARIABLE,
         START_UP_SECONDS,
@@ -14,7 +16,7 @@ with capture_imports(LazyImporter()):
         ProcessLost,
         hang_seconds,
     )
-    from arena.seats.clock import Clock, ExactClock, note_suspensions
+    from arena.seats.clock import Clock, ExactClock, Vigil, note_suspensions
     from arena.seats.conditions import (
         Setting,
         batch_of,

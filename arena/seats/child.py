@@ -13,7 +13,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from arena.seats.clock import Clock
+from arena.seats.clock import Clock, Vigil
 from arena.system import (
     Fork,
     descendants,
@@ -32,9 +32,10 @@ MAX_OUTPUT = 1 << 20  # bytes that a confined bot's process may print
 START_UP_SECONDS = 600  # a bot that takes longer than this to load is taken to hang
 _CONFINED_START_UP = 60
 HOOK_SECONDS = 10  # hooks are off the clock, but must return
+HANG = "hang: "  # starts the reason of such a forfeit
+DEATHS_TO_BLAME = 2  # of a bot's process in the same game. One may be the machine's doing
 
 _TICK_MS = 20
-_LONGEST_TICK = 0.25  # a longer gap means that this process was held up, and perhaps the bot too
 _CHECK_SECONDS = 0.2
 
 
@@ -100,7 +101,8 @@ class Child:
     def expect(self, seconds: float) -> None:
         """What is sent and received from now on may take so long in all."""
         self._patience = seconds if self._memory_mb else inf
-        self._began, self._waited, self._tick = 0, 0.0, time.monotonic()
+        self._vigil: Vigil | None = None  # a quick answer is not worth one
+        self._tick = time.monotonic()
 
     def send(self, data: bytes) -> None:
         unsent = memoryview(data)
@@ -168,15 +170,11 @@ class Child:
     def _check(self) -> None:
         if self.lost:
             raise self.lost
-        if not self._memory_mb or (gap := (now := time.monotonic()) - self._tick) < _TICK_MS / 1000:
+        if not self._memory_mb or (now := time.monotonic()) < self._tick + _TICK_MS / 1000:
             return
-        self._waited, self._tick = self._waited + min(gap, _LONGEST_TICK), now
-        if not self._began:
-            self._began = (watch := Clock(self._process.pid)).sample()
-            self._watch, self._waited = watch, 0.0
-        taken, limit = int(self._waited * 1e9), self._patience * 1e9
-        if taken > limit and self._watch.charged(self._began, taken) > limit:
-            raise self.end(f"hang: no answer in {self._patience:.3g} s", hung=True)
+        self._tick, self._vigil = now, self._vigil or Vigil(Clock(self.pid))
+        if self._vigil.has_lasted(self._patience):
+            raise self.end(f"{HANG}no answer in {self._patience:.3g} s", hung=True)
         if self.check_limits():
             raise self.end("")
 

@@ -10,10 +10,11 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from time import clock_gettime_ns, perf_counter_ns, process_time_ns, thread_time_ns
+from time import clock_gettime_ns, monotonic, perf_counter_ns, process_time_ns, thread_time_ns
 from typing import NamedTuple
 
 _SHORTEST_GAP_NS, _GAPS_IN_A_LIMIT = 5_000_000, 20  # between samples
+_LONGEST_LOOK_AWAY = 0.25  # seconds. After more, the watcher was held up, and perhaps the bot too
 _TICK_NS = 10**9 // os.sysconf("SC_CLK_TCK")
 _ENDED_CHILDREN = slice(13, 15)  # their ticks, in the fields of `stat` that follow the name
 
@@ -100,6 +101,20 @@ class ExactClock(Clock):
 
     def _free_work(self) -> int:
         return thread_time_ns() - self._owed() if self._owed else 0
+
+
+class Vigil:
+    """A wait for an answer that may never come. It must be looked at often."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self._began = clock, clock.sample()
+        self._waited, self._looked = 0.0, monotonic()
+
+    def has_lasted(self, seconds: float) -> bool:
+        now = monotonic()
+        self._waited += min(now - self._looked, _LONGEST_LOOK_AWAY)
+        self._looked, taken, limit = now, int(self._waited * 1e9), seconds * 1e9
+        return taken > limit and self._clock.charged(self._began, taken) > limit
 
 
 def note_suspensions() -> None:

@@ -8,7 +8,7 @@ from arena.seats.child import NAME_VARIABLE, ProcessLost
 from arena.seats.remarks import one_line
 from arena.seats.remote import MAX_BATCH, RemoteSeat
 from bots import Bot
-from engine import InputError, Lexicon, Rules, whole_number
+from engine import InputError, Lexicon, Rules, Wanted, whole_number
 
 
 class Setting(NamedTuple):
@@ -16,6 +16,15 @@ class Setting(NamedTuple):
     lexicon: Lexicon
     players: int
     memory_mb: int | None = None  # as for a `Child`
+
+    @property
+    def game(self) -> tuple[Rules, Lexicon, int]:
+        return self.rules, self.lexicon, self.players
+
+    @property
+    def learnt(self) -> tuple[Wanted, Wanted]:
+        """The leaves and the evaluation that go with the game."""
+        return Wanted(self.rules, self.lexicon), Wanted(*self.game)
 
 
 def take_over_process(name: str) -> None:

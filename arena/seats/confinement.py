@@ -14,6 +14,7 @@ from pathlib import Path
 from arena.entrants import OUR_CODE, Site, is_library
 from arena.seats.child import MAX_TASKS, NAME_VARIABLE, Command
 from arena.seats.conditions import Setting
+from arena.system import thread_limits
 from engine import InputError
 from engine.files import cache_path
 
@@ -30,7 +31,6 @@ _APART = (
     *("--dev", "/dev", "--size", str(16 << 20), "--tmpfs", "/dev/shm"),
     *("--size", str(SCRATCH_MB << 20), "--tmpfs", _SCRATCH),
 )
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
 
 def check_confinement() -> None:
@@ -93,7 +93,7 @@ def confined(
         *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(site.folder)),
         *("prlimit", *limits, *data, "--", program, *arguments),
     ]
-    environment = _ONE_THREAD | {
+    environment = thread_limits(1) | {
         "PATH": f"{os.path.dirname(sys.executable)}:/usr/local/bin:/usr/bin:/bin",
         "HOME": _SCRATCH,
         "LANG": "C.UTF-8",

@@ -13,7 +13,7 @@ from arena.seats.program import Program
 from arena.seats.remote import Remote, RemoteSeat
 from arena.seats.sitter import serve
 from bots import Bot
-from engine import Wanted, compiled_files
+from engine import compiled_files
 
 Away = Program | RemoteSeat  # a bot that has a `child`
 
@@ -22,21 +22,21 @@ def make_bot(site: Site, setting: Setting) -> Bot:
     """This runs the user's code, which may do anything. Only a sealed bot's runs confined."""
     if site.entry.command:
         return _program(site, setting)
-    return start_remote(site, setting).seat() if site.entry.sealed else site.build(*setting[:3])
+    return start_remote(site, setting).seat() if site.entry.sealed else site.build(*setting.game)
 
 
 def start_remote(site: Site, setting: Setting) -> Remote:
     entry = site.entry
     if not entry.sealed:
         child = Child(entry.name, partial(serve, site), setting.memory_mb)
-        return Remote(child, setting[:3], (setting, None, ""))
+        return Remote(child, setting.game, (setting, None, ""))
     load_engine()  # so that it finds every kernel compiled
-    learnt = (Wanted(*setting[:2], players).path for players in (0, setting.players))
+    learnt = (wanted.path for wanted in setting.learnt)
     cached = [*compiled_files(setting.lexicon.hash), *filter(Path.exists, learnt)]
     command = confined(site, python_running(serve), setting, cached)
     inside = replace(entry, sealed=False, alone=True, kept_in=None, hidden=())
     child = Child(entry.name, command, setting.memory_mb, is_confined=True)
-    return Remote(child, setting[:3], (setting, inside, os.path.dirname(site.root)))
+    return Remote(child, setting.game, (setting, inside, os.path.dirname(site.root)))
 
 
 def _program(site: Site, setting: Setting) -> Program:

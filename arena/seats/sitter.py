@@ -38,7 +38,7 @@ def serve(site: Site | None = None) -> None:
         answers.flush()
 
     def teacher(wanted: Wanted) -> None:
-        if wanted in (Wanted(*setting[:2]), Wanted(*setting[:3])):
+        if wanted in setting.learnt:
             say({"wants": wanted.players})
             if (learnt := pickle.load(calls)) and not wanted.find():
                 writable(wanted.path).write_bytes(learnt)
@@ -48,7 +48,7 @@ def serve(site: Site | None = None) -> None:
     site = site or Site(entry, lambda: Path(scratch))
     take_over_process(site.entry.name)
     engine.set_teacher(teacher)
-    engine.load_usual(*setting[:3])  # now, and not on the clock
+    engine.load_usual(*setting.game)  # now, and not on the clock
     sitter = _Sitter(site, setting)
     with site.entered():
         while calls.peek(1):
@@ -70,7 +70,7 @@ class _Sitter:
         self._turn_to(seat)
         seed_globals(seed)
         try:
-            bot = self._bots[seat] = contained(self._site.build)(*self._setting[:3])
+            bot = self._bots[seat] = contained(self._site.build)(*self._setting.game)
             self._is_batched = (batch := batch_of(bot)) > 1
         except (Exception, SystemExit) as error:
             return {"problem": failure_to_start(error)}
@@ -99,7 +99,7 @@ class _Sitter:
 
     def _view(self, seat: int, seed: int, news: Any) -> View:
         if seat not in self._listeners:
-            self._listeners[seat] = Listener(*self._setting[:3], self._view_of)
+            self._listeners[seat] = Listener(*self._setting.game, self._view_of)
         if not self._is_batched:
             self._turn_to(seat)
             if news[0]:

@@ -13,7 +13,7 @@ from arena.errors import RunError
 from arena.output import Story, game_lines
 from arena.plan import Place, TicketQueue, as_it_is, difference, is_unrecorded, knowing
 from arena.runner import Debugging, Games
-from arena.store import Row, StoredRun
+from arena.store import Row, StoredRun, was_late
 from arena.system import printable
 from arena.tournament import Handout, in_project
 from engine import InputError
@@ -82,5 +82,5 @@ def _comparison(stored: Story, again: Story) -> Iterator[str]:
     turn = len(again.moves) if turn is None else turn
     yield f"This game first differs from the stored one at turn {turn}:"
     yield f"  stored  {stored.action(turn)}\n  now     {again.action(turn)}"
-    if turn < len(stored.moves) and "late: " in (stored.moves[turn]["fault"] or ""):
+    if turn < len(stored.moves) and was_late(stored.moves[turn]):
         yield "The stored answer was late, and here there is no clock."

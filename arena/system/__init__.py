@@ -14,6 +14,7 @@ with capture_imports(LazyImporter()):
         holds_over,
         resident_bytes,
         thread_count,
+        thread_limits,
     )
     from arena.system.signals import catching_signals
     from arena.system.startup import quick_imports

@@ -24,6 +24,11 @@ def core_count() -> int:
     return max(1, min([cores or 1, *(quota // period for quota, period in quotas)]))
 
 
+def thread_limits(threads: int) -> dict[str, str]:
+    """The environment that holds numerical libraries to so many."""
+    return {f"{name}_NUM_THREADS": str(threads) for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
 def claim_core(team: str) -> tuple[int, socket.socket] | None:
     """A core that no other process of this team holds, for as long as the socket is open."""
     for core in sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []:

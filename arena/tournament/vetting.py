@@ -16,7 +16,7 @@ from arena.entrants import BUILT_IN_BOTS, Entry, File, Site, signature
 from arena.plan import Config, as_it_is, difference, knowing, with_accesses, wrong_read
 from arena.runner import Exam, Outcome, Prober, Script, memory_limit_mb
 from arena.seats import failure_to_start
-from arena.store import DamagedShard, Row, StoredRun, read_tuning
+from arena.store import DamagedShard, Row, StoredRun, read_tuning, was_late
 from arena.system import command_line, printable
 from engine import InputError, Vocabulary, hash_to_int
 
@@ -237,9 +237,7 @@ def _scripts(run: StoredRun, name: str) -> Iterator[Script]:
             for move in moves.to_pylist():
                 logs.setdefault(move["game"], []).append(move)
         for row in rows:
-            made = [
-                *takewhile(lambda move: "late: " not in (move["fault"] or ""), logs[row["game"]])
-            ]
+            made = [*takewhile(lambda move: not was_late(move), logs[row["game"]])]
             seats = [seat for seat, bot in enumerate(row["bots"]) if bot == name]
             clocks = _clocks([run.manifest.entries[bot] for bot in row["bots"]], made)
             if texts := [move["move"] for move in made]:

@@ -27,7 +27,7 @@ def test(
     luck: LuckFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Test a bot's new version against its best so far. Exits 1 unless it gains or is unchanged.
+    """Test a bot's new version against its best so far. Exits 1 if it shows no gain.
 
     The first time, this plays the config as it stands, and that is v1.
 

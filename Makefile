@@ -12,7 +12,7 @@ run: .venv/.installed
 
 test-long: TESTS := long
 test test-long: .venv/.installed-dev
-	$(BIN)/python -c 'import engine.view' # compiles the kernels
+	$(BIN)/python -c 'import engine.view, engine.learning.usual' # compiles the kernels
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m '$(TESTS)'
 
 lint: .venv/.installed-dev

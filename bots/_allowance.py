@@ -3,7 +3,7 @@
 from math import inf, sqrt
 from time import perf_counter
 
-from engine import View
+from engine import MAX_TILES, View
 
 _FIRST_GUESS = 15_000  # positions a second, on the low side
 _WEIGHT = 20  # positions that the guess counts as
@@ -12,11 +12,10 @@ _RESERVE = 0.035  # seconds: a search overruns by a few ms, and a busy machine c
 _AMBITION = 1.5  # since a search stops as soon as the choice is clear
 _QUICK_MOVE = 0.001  # seconds, with no search
 _TILES_A_MOVE, _MOVES_ON_AN_EMPTY_BAG = 4.3, 2.5
-_LATE_BAG = 14
-# What a second gains, against one in the middle game: with so few tiles in the bag, and with none.
-_LATE_WEIGHT, _ENDGAME_WEIGHT = 8, 3
+# What a second gains, against one in the middle game, by the tiles in the bag.
+_WEIGHTS = (3, *[8] * 7, *[4] * 7, *[1] * MAX_TILES)
 _DECIDED = 0.15  # of its share, for a move in a game that is all but won or lost
-# Seconds. A shorter search gains nothing: in the middle game it cannot overrule the evaluation.
+# Seconds. A shorter search gains nothing: before the last rack, it cannot overrule the evaluation.
 _LEAST_EARLY, _LEAST_LATE = 0.02, 0.002
 
 
@@ -62,12 +61,11 @@ def seconds_for_move(view: View, chance: float) -> float:
     It is 0 where a search would not be worth its time.
     """
     a_round, bag = _TILES_A_MOVE * len(view.scores), view.bag_size
-    early, late = max(bag - _LATE_BAG, 0) / a_round, min(bag, _LATE_BAG) / a_round
-    moves = early + late + _MOVES_ON_AN_EMPTY_BAG
+    moves = bag / a_round + _MOVES_ON_AN_EMPTY_BAG
     spare = view.game_time_left[view.seat] - _RESERVE - _QUICK_MOVE * moves
-    weight = 1 if early else _LATE_WEIGHT if late else _ENDGAME_WEIGHT
-    whole = early + _LATE_WEIGHT * late + _ENDGAME_WEIGHT * _MOVES_ON_AN_EMPTY_BAG
+    whole = sum(_WEIGHTS[1 : bag + 1]) / a_round + _WEIGHTS[0] * _MOVES_ON_AN_EMPTY_BAG
     stake = max(2 * sqrt(max(chance * (1 - chance), 0)), _DECIDED)
-    share = _AMBITION * (spare + view.increment * (moves - 1)) * stake * weight / whole
+    share = _AMBITION * (spare + view.increment * (moves - 1)) * stake * _WEIGHTS[bag] / whole
     seconds = min(share, _MOVE_SHARE * spare, _MOVE_SHARE * view.time_left)
-    return seconds if seconds >= _LEAST_LATE and (share >= _LEAST_EARLY or not early) else 0
+    is_worth_it = seconds >= _LEAST_LATE and (share >= _LEAST_EARLY or bag <= view.rules.rack_size)
+    return seconds if is_worth_it else 0

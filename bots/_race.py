@@ -17,7 +17,7 @@ Simulate = Callable[..., list[Estimate]]  # `View.simulate`, with what the bot k
 
 _PER_POINT = 0.0002  # of spread, in wins: keeps a game that is all but decided worth playing well
 _HEATS = 12  # about, if no move drops out early
-_PRIOR, _PRIOR_AT_THE_END = 70, 12  # samples that a move's evaluation counts as
+_PRIOR = 70  # samples that a move's evaluation counts as. It knows less as the bag runs out
 _DOUBT = 2.2  # standard errors by which a move may trail at first. That shrinks with the allowance
 _NEGLIGIBLE = 0.1  # points not worth more samples
 _NOISE, _NOISE_WEIGHT = 25, 4  # the usual deviation between two moves, and the samples it counts as
@@ -36,7 +36,9 @@ def race(
     """Sample in heats. After each, a move drops out if it is unlikely to catch the leader."""
     players, whole = len(view.scores), allowance.left
     is_late = view.bag_size <= view.rules.rack_size * players
-    prior, cost = (_PRIOR_AT_THE_END, 4.0 * players) if is_late else (_PRIOR, float(players))
+    # The samples' variance over that of the evaluation's errors, as measured in self-play.
+    prior = min(2 + 2 * view.bag_size**2 // players**2, _PRIOR)
+    cost = (4.0 if is_late else 1.0) * players
     moves, ranked = [each.move for each in candidates], candidates
     beaten: list[Candidate] = []
     chances = spreads = np.empty((len(moves), 0))

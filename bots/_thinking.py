@@ -7,9 +7,9 @@ from bots._race import race, room_for_every_draw, search_draws
 from bots.endgame import solve
 from engine import Candidate, Evaluation, View, tiles_in
 
-# How many plays are considered, and by how many points they may trail the best by equity. The
-# second of each pair is for a bag with less than a rack, where equity says little.
-_AT_A_GLANCE = (4, 6), (12, 25)
+# How many plays are considered, and by how many points they may trail the best by equity: early,
+# with a rack or less in the bag, and with nothing in it. The later, the less equity says.
+_AT_A_GLANCE = (6, 6), (8, 8), (20, 25)
 _IN_DEPTH = (16, 14), (40, 45)
 _FINALISTS = 10, 30  # of those, the best by the evaluation are simulated
 _SMALL_PLAYS = 400  # at most, beside those
@@ -18,7 +18,7 @@ _MOST_POSITIONS = 5_000_000  # for an endgame on the clock
 
 
 def glance(view: View, evaluation: Evaluation | None) -> list[Candidate]:
-    return view.candidates(*_AT_A_GLANCE[_is_closing(view)], evaluation)
+    return view.candidates(*_AT_A_GLANCE[_is_closing(view) + (not view.bag_size)], evaluation)
 
 
 def think(

@@ -37,7 +37,7 @@ with capture_imports(LazyImporter()):
     )
     from engine.leaves.leave_table import is_leave_table
     from engine.leaves.leaves import Leaves, LeaveTerms, as_leaves
-    from engine.limits import MAX_PLAYERS, MAX_SIDE, MAX_STALL, RACK_SIZE
+    from engine.limits import MAX_PLAYERS, MAX_SIDE, MAX_STALL, MAX_TILES, RACK_SIZE
     from engine.lookahead.draws import Draws, weigh_draws
     from engine.lookahead.endgame import Solution, search_endgame
     from engine.lookahead.evaluation import Evaluation, check_fits

@@ -19,7 +19,7 @@ from engine import (
 )
 
 DEFAULT_GAMES = 60_000
-_LESSON_SHARE = 2  # moves are studied in one game for so many
+_LESSON_SHARE = 3  # moves are studied in one game for so many
 
 
 def plan_training(options: Mapping[str, Any]) -> Config:

@@ -129,6 +129,14 @@ def best_move(
     return Move(code, span, score, equity, words.alphabet)
 
 
+def blank_heavy_play(state: Array, words: Lexicon, seat: int, leaves: Leaves) -> list[Move]:
+    """The best play, if it takes more blanks than the kernels search."""
+    if not racks_of(state)[seat] & _SPARE_BLANK:
+        return []
+    plays = by_equity(state, words, seat, 1, leaves)
+    return [play for play in plays if play.used.count("?") > MOST_BLANKS]
+
+
 def by_equity(state: Array, words: Lexicon, seat: int, k: int, leaves: Leaves) -> list[Move]:
     """The best of every play, with kept tiles valued as `best_move` values them."""
     values = np.zeros(SUBSETS, np.int64)

@@ -53,12 +53,12 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.int64), emit
 
 
-def _spread(builder: Any, vector: Any, number: Any) -> Any:
+def spread(builder: Any, vector: Any, number: Any) -> Any:
     """A vector with this number in every lane."""
     mask = ir.VectorType(ir.IntType(32), vector.count)
-    first = builder.insert_element(
-        vector(None), builder.trunc(number, vector.element), mask.element(0)
-    )
+    if number.type != vector.element:
+        number = builder.trunc(number, vector.element)
+    first = builder.insert_element(vector(None), number, mask.element(0))
     return builder.shuffle_vector(first, first, mask(None))
 
 
@@ -74,7 +74,7 @@ def _overlaps(typing: Any, row: Any, lanes: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(row)(context, builder, arguments[0]).data
         values = builder.load(builder.bitcast(data, vector.as_pointer()), align=4)
-        shared = builder.and_(values, _spread(builder, vector, arguments[2]))
+        shared = builder.and_(values, spread(builder, vector, arguments[2]))
         return _as_bits(builder, builder.icmp_unsigned("!=", shared, vector(None)))
 
     return numba.int64(row, lanes, numba.int64), emit
@@ -91,9 +91,9 @@ def _reaches(typing: Any, rows: Any, lanes: Any, weights: Any, least: Any) -> An
             weight = context.cast(builder, given, weights[number], numba.int64)
             row = builder.gep(data, [ir.IntType(64)(number * vector.count)])
             values = builder.load(builder.bitcast(row, vector.as_pointer()), align=4)
-            total = builder.add(total, builder.mul(values, _spread(builder, vector, weight)))
+            total = builder.add(total, builder.mul(values, spread(builder, vector, weight)))
         return _as_bits(
-            builder, builder.icmp_signed(">=", total, _spread(builder, vector, arguments[3]))
+            builder, builder.icmp_signed(">=", total, spread(builder, vector, arguments[3]))
         )
 
     return numba.int64(rows, lanes, weights, numba.int64), emit

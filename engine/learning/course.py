@@ -1,5 +1,5 @@
-"""The course of learning: leaves, then the chances of winning, then what rollouts see and equity
-does not.
+"""The course of learning: leaves, the chances of winning, where replies are played, and then what
+rollouts see and equity does not.
 
 The games are played in parcels that depend on the seed alone, so any workers give the same result.
 """
@@ -14,6 +14,7 @@ import numpy as np
 from engine.hashing import hash_to_int
 from engine.learning.leave_fit import Values, fit
 from engine.learning.lessons import fit_weights, take_lessons
+from engine.learning.replies import fit_network, watch_replies
 from engine.learning.self_play import SelfPlay, Steps
 from engine.learning.wins import fit_wins
 from engine.leaves.leaves import Leaves
@@ -23,15 +24,11 @@ from engine.rules.rules import Rules
 
 Mapper = Callable[[Callable[[range], Any], list[range]], Iterable[Any]]
 
-ROUNDS = (
-    1,
-    2,
-    3,
-    14,
-)  # each one's share of the games for leaves: the early ones need only get near
+# Each one's share of the games for leaves: the early ones need only get near.
+ROUNDS = 1, 2, 3, 14
 _PARCEL = 200  # games, at most
 _FEWEST_PARCELS = 10  # so that a short course is shared out too, and shows its progress
-_WATCHED = 2  # games for the chances, which are cheap, to each one with lessons
+_WATCHED = 2  # games for the chances, and as many for replies, to each dear one with lessons
 
 
 def learn_leaves(
@@ -56,7 +53,7 @@ def learn_leaves(
 
 
 def games_in_course(seats: Sequence[int], games: int) -> int:
-    return games * (1 + _WATCHED + len(seats) - 1)
+    return games * (1 + 2 * _WATCHED + len(seats) - 1)
 
 
 def learn_evaluation(
@@ -76,11 +73,15 @@ def learn_evaluation(
         wins[players], leave = fit_wins(np.concatenate(list(mapper(watch, parcels))))
         usual.append(leave)
     learnt = Learnt(usual_leave=usual[0], wins=wins)
-    played = SelfPlay(rules, lexicon, leaves, seats[0], hash_to_int("lessons", seed))
-    study = partial(take_lessons, played, learnt)
-    return learnt.model_copy(
-        update={"weights": fit_weights(reduce(add, mapper(study, _parcels(games))))}
-    )
+
+    played = SelfPlay(rules, lexicon, leaves, seats[0], hash_to_int("replies", seed))
+    replies = mapper(partial(watch_replies, played), _parcels(games * _WATCHED))
+    learnt.network = fit_network(played, learnt, games * _WATCHED, replies)
+
+    played = played._replace(seed=hash_to_int("lessons", seed))
+    lessons = mapper(partial(take_lessons, played, learnt), _parcels(games))
+    learnt.weights = fit_weights(reduce(add, lessons))
+    return learnt
 
 
 def _parcels(games: int) -> list[range]:

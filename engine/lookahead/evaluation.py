@@ -16,7 +16,9 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from engine.errors import InputError, expect
 from engine.files import first_fault
 from engine.kernels.ahead.model import BY_ORDER, FEATURES, MODEL, PER_POINT
+from engine.kernels.ahead.network import NETWORK_ROWS
 from engine.kernels.layout import Array
+from engine.kernels.vectors import WIDTH
 from engine.leaves.leave_file import LeaveFile, read_leave_file
 from engine.leaves.leaves import Leaves
 from engine.limits import MAX_PLAYERS, MAX_TILES
@@ -33,12 +35,14 @@ _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 class Learnt(BaseModel):
     """The `evaluation` field."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2  # the first has no `network`, and no weights for its features
     usual_leave: _Number
     wins: dict[Annotated[int, Field(ge=2, le=MAX_PLAYERS)], list[list[_Number]]]
     """By the number of seats, rows of: a size of the bag, and then `MODEL`'s weights for it."""
     weights: dict[str, list[_Number]] = {}
     """By the fields of `FEATURES`, flat, and without the zeros at their ends."""
+    network: list[list[_Number]] = []
+    """The rows of `network.py`. One of zeros is empty."""
 
     @model_validator(mode="after")
     def _fits(self) -> Learnt:
@@ -48,6 +52,9 @@ class Learnt(BaseModel):
         for name, weights in self.weights.items():
             if len(weights) > FEATURE_SIZES.get(name, -1):
                 raise ValueError(f"`weights` has no room for {name!r}")
+        size = NETWORK_ROWS if self.network or self.weights.get("replies") else 0
+        if len(self.network) != size or {*map(len, self.network)} - {0, WIDTH}:
+            raise ValueError("`network` is malformed")
         return self
 
 
@@ -101,7 +108,11 @@ class Evaluation:
         for name, weights in self._learnt.weights.items():
             first = FEATURES.fields[name][1] // 8  # type: ignore[index]
             model["weights"][first : first + len(weights)] = weights
+        for number, row in enumerate(self._learnt.network):
+            model["network"][number] = row or 0
         tiles, total = list(rules.values), sum(rules.counts.values())
+        points = sum(rules.values[tile] * count for tile, count in rules.counts.items())
+        model["mean_tile"] = max(points / total, 0.5)
         for number, tile in enumerate(tiles):
             model["shares"][number] = rules.counts.get(tile, 0) / total
             model["singles"][number] = self.leaves.value(tile)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.errors import IllegalMove, InputError
 from engine.game.move import Move
 from engine.game.position import Position
+from engine.game.search import blank_heavy_play
 from engine.kernels.ahead import judging, rollouts
 from engine.kernels.ahead.judging import CHANCE, CHANCE_UNIT
 from engine.kernels.ahead.model import FEATURE_COUNT, PER_LETTER, chance_of_lead
@@ -27,7 +28,7 @@ MAX_SAMPLES = 100_000
 MAX_ROLLOUTS = 10_000_000  # in one call, at 24 bytes each
 MAX_EXHAUSTED_BAG = 4
 
-_DESK = judging.new_desk(MAX_CANDIDATES + 3)
+_DESK = judging.new_desk(MAX_CANDIDATES + 4)
 
 
 class Candidate(NamedTuple):
@@ -78,9 +79,9 @@ def judged(
 
     That move fits the board and the rack, and has its score. Its words need not be in the list.
     """
-    given = np.array([(also._code, also._span, also.score)] if also else [], np.int64).reshape(
-        -1, 3
-    )
+    more = blank_heavy_play(position._state, position.lexicon, seat, evaluation.leaves)
+    more += [also] if also else []
+    given = np.array([(m._code, m._span, m.score) for m in more], np.int64).reshape(-1, 3)
     rows = np.empty((k + 2 + len(given), CHANCE + 1), np.int64)
     models = evaluation._models(position.rules, position.players)
     found = judging.judge_moves(

@@ -49,14 +49,14 @@ def by_name(verdict):
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     bots = ["keeper", "sharp", *({"name": n, "use": f"bot.py:{n}"} for n in ("Tired", "Shy"))]
-    run = play(tmp_path_factory.mktemp("planted"), PLANTED, rules="classic", bots=bots, games=6)
+    run = play(tmp_path_factory.mktemp("planted"), PLANTED, rules="classic", bots=bots, games=10)
     return run, json.loads(analyze(run.path, "--json", "--workers", 1))
 
 
 def test_planted_weaknesses_are_found_where_they_are(planted):
     run, verdict = planted
     bots = by_name(verdict)
-    assert verdict["games"] == 36 and verdict["bots"][0]["name"] == "keeper"
+    assert verdict["games"] == 60 and verdict["bots"][0]["name"] == "keeper"
     assert (
         bots["keeper"]["phases"]["middle game"]["high"]
         < bots["sharp"]["phases"]["middle game"]["low"]

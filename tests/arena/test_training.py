@@ -84,8 +84,8 @@ def test_an_evaluation_is_the_same_from_any_workers_and_champion_plays_by_it(tmp
         **LOCAL | {"workers": "2"},
     )
     game, written = Game("lexeme"), Evaluation.load(out)
-    here = course.learn_evaluation(game.rules, game.lexicon, written.leaves, [2], 30, seed=1)
-    assert written._learnt == here and any(here.weights["openings"])
+    here = course.learn_evaluation(game.rules, game.lexicon, written.leaves, [2], 20, seed=1)
+    assert written._learnt == here and any(here.weights["replies"])
 
     bots = [{"use": "champion", "params": {"evaluation": str(out), "budget": 50}}, "sharp"]
     run = play({"bots": bots, "games": 2, **LOCAL}, tmp_path / "run")

@@ -16,11 +16,11 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, 0, "d30e995605ed7725"),
-        ("classic", 2, 3000, "f30e9a0415df6a41"),
-        ("lexeme", 2, 600, "b019973829b15832"),
-        ("lexio", 3, 600, "b8d750df696b53db"),
-        ("classic", 4, 600, "a6bd837333879cbe"),
+        ("classic", 2, 0, "5d7130f599b9ab4e"),
+        ("classic", 2, 3000, "731a27e711bd14f0"),
+        ("lexeme", 2, 600, "45e6e0da470645a3"),
+        ("lexio", 3, 600, "55cc199f7aef0728"),
+        ("classic", 4, 600, "53b71d3f82e005f4"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):
@@ -105,9 +105,11 @@ def test_a_short_game_clock_goes_to_close_games_at_the_end_of_the_bag(monkeypatc
         monkeypatch.setattr(View, "game_time_left", (clock, clock))
         return _allowance.seconds_for_move(when_the_bag_holds(bag, 0).view(), chance)
 
-    assert seconds(0.2, 60, 0.5) == 0 < seconds(2, 60, 0.5) < seconds(2, 10, 0.5) / 4
-    assert 0 < 4 * seconds(0.2, 10, 0.999) < seconds(0.2, 10, 0.5) < 0.2 - 0.035
-    assert seconds(0.035, 10, 0.5) == 0
+    assert seconds(0.2, 60, 0.5) == 0 < seconds(2, 60, 0.5) < seconds(2, 5, 0.5) / 4
+    assert seconds(0.07, 14, 0.5) == 0 < seconds(2, 14, 0.5) < seconds(2, 5, 0.5)
+    assert 0 < 4 * seconds(2, 10, 0.999) < seconds(2, 10, 0.5)
+    assert 0.1 < seconds(0.2, 5, 0.5) < 0.2 - 0.035
+    assert seconds(0.035, 5, 0.5) == 0
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def leave_file(folder, groups, rules=CLASSIC):
     [
         ("classic", 2, "2ef3ba3f57f555ff"),
         ("lexeme", 2, "e3c87b3a1b498514"),
-        ("lexio", 4, "adcf9fcba4154266"),
+        ("lexio", 4, "c405459e5ecc103f"),
     ],
 )
 def test_golden_games(rules, players, digest):

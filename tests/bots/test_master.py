@@ -19,10 +19,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, {}, "039845a5ce997565"),
-        ("lexeme", 2, {"budget": 600}, "b019973829b15832"),
-        ("lexio", 3, {"budget": 600}, "40db374e1fd80d10"),
-        ("classic", 4, {"budget": 600}, "1e9f25116619ec46"),
+        ("classic", 2, {}, "13feebb299984925"),
+        ("lexeme", 2, {"budget": 600}, "d9640dcf139b7238"),
+        ("lexio", 3, {"budget": 600}, "86adb67d217b3149"),
+        ("classic", 4, {"budget": 600}, "3a06f37993de8e6d"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

@@ -11,9 +11,9 @@ from engine import Game
 from engine.kernels.turns.turn import make_move
 
 HERE = Path(__file__).parent
-FILES = ["generators", "play_rules", "game", "ranking", "notation", "simulation"]
+FILES = ["generators", "play_rules", "game", "ranking", "notation", "simulation", "network"]
 # These spend nearly all their time in the reference, or on many games alike.
-SLOW = ["reference_on_recorded", "played_and_built", "inference_finds", "calibrated"]
+SLOW = ["reference_on_recorded", "played_and_built", "inference_finds", "calibrated", "foresees"]
 
 
 @pytest.mark.long

@@ -18,6 +18,7 @@ from engine import (
     View,
     kept_after,
 )
+from engine.kernels.ahead.network import NETWORK_ROWS
 from engine.learning.self_play import BAG, HELD, SCORE, WON
 from engine.learning.wins import fit_wins
 from tests.bots.games import finish, when_the_bag_holds
@@ -244,6 +245,9 @@ def test_racks_of_blanks_are_judged_and_simulated():
     moves = [move for move, _ in game.view().candidates(evaluation=evaluation)]
     assert game.view().simulate(moves, 20, evaluation=evaluation)[0].chance > 0.6
     game.play("8H ab")
+    view = Game.from_position(Position.from_cgp(f"{EMPTY} ????ERS/ 0/0 0", rules)).view()
+    found = [move for move, _ in view.candidates(evaluation=evaluation)]
+    assert found.count(best := view.best_move(usual.leaves)) == 1 and len(best.placements) == 7
     assert len(game.view().infer(200, evaluation=evaluation)[0]) > 100
 
 
@@ -287,10 +291,26 @@ def test_a_stored_evaluation_of_format_1_still_judges_as_it_did():
     ]
 
 
+def test_a_stored_evaluation_of_format_2_still_judges_as_it_did():
+    evaluation = Evaluation.load(DATA / "evaluation_format_2.json")
+    views = [when_the_bag_holds(bag, 1).view() for bag in (40, 0)]
+    found = [move for view in views for move, _ in view.candidates(2, 20, evaluation)]
+    assert [(str(move), move.equity) for move in found] == [
+        ("2B ...TE", 56.233),
+        ("7G ..T", 51.86),
+        ("-T", 43.794),
+        ("8J CADE.S", 21.0),
+        ("12G C.ASED", 18.345),
+    ]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "later release"),
+        ({"format": 3}, "later release"),
+        ({"weights": {"replies": [1]}}, "`network` is malformed"),
+        ({"network": [[0.5] * 16]}, "`network` is malformed"),
+        ({"network": [[0.5]] * NETWORK_ROWS}, "`network` is malformed"),
         ({"wins": {"2": [[0, 0.1]]}}, "malformed"),
         ({"wins": {"2": [[0, 0, 0, 0, 0]]}}, "malformed"),
         ({"wins": {"9": []}}, "damaged"),

@@ -3,7 +3,6 @@
 That is how the bag stands after it, what its leave can expect to draw, and the board that it makes.
 """
 
-from engine.kernels.ahead.choosing import Searcher, rack_points, search, value_closing
 from engine.kernels.ahead.model import (
     BAG_STEPS,
     EARLY,
@@ -17,7 +16,7 @@ from engine.kernels.ahead.model import (
     OPENINGS,
     SPOTS,
 )
-from engine.kernels.ahead.openings import BINGOS, HOOK, HOT_SPOTS, SPOT, sums_of
+from engine.kernels.ahead.openings import BINGOS, HOOK, HOT_SPOTS, RATES, SPOT, sums_of
 from engine.kernels.jit import inlined, kernel
 from engine.kernels.layout import (
     CODE,
@@ -28,17 +27,17 @@ from engine.kernels.layout import (
     SPAN,
     Array,
     Record,
-    Tables,
 )
 from engine.kernels.packing import tile_at, tile_count
+from engine.kernels.vectors import WIDTH
 from engine.limits import RACK_SIZE
 
 _FEW, _MANY = 0.5, 3.0  # openings of a kind, after which another adds little
-_GOOD_LEAVE, _BIG_TILE = 20, 4  # points
+GOOD_LEAVE = 20  # points
 
 
 @inlined
-def _phase(bag: int, left: int) -> int:
+def phase_of(bag: int, left: int) -> int:
     if not left:
         return EMPTIED if bag else NO_BAG
     return LAST_RACK if left <= RACK_SIZE else LATE if left <= 3 * RACK_SIZE else EARLY
@@ -63,36 +62,6 @@ def _describe_draw(
 
 
 @kernel
-def describe_follow_up(
-    after: Array,
-    tables: Tables,
-    seat: int,
-    bag: int,
-    pool: Record,
-    searcher: Searcher,
-    found: Record,
-) -> None:
-    """Late in the game, the best that the seat's leave could do alone on the board that it made."""
-    state, play = after[0], searcher.row[0]
-    kept = state.racks[seat]
-    value_closing(state, seat, round(pool.mean * RACK_SIZE / 2), searcher.values)
-    score = left = tiles_left = 0
-    if kept and search(after, tables, seat, searcher, searcher.row):
-        score, tiles_left = play[SCORE], tile_count(kept) - tile_count(play[CODE])
-        left = rack_points(state, kept) - rack_points(state, play[CODE])
-    else:
-        left, tiles_left = rack_points(state, kept), tile_count(kept)
-    if bag:
-        row = found.follow_up[_phase(bag, state.bag_size)]
-        row[0], row[1] = score / _GOOD_LEAVE, left / _BIG_TILE
-    elif kept:
-        row = found.going_out[min(pool.size // (state.players - 1), RACK_SIZE)]
-        row[0], row[1], row[2] = 1, rack_points(state, kept) / _BIG_TILE, left / _BIG_TILE
-        row[3], row[4] = tiles_left > 0, tiles_left / 2
-        row[5 + (tiles_left > 0)] = score / _BIG_TILE
-
-
-@kernel
 def describe_leave(
     state: Record,
     model: Record,
@@ -103,15 +72,29 @@ def describe_leave(
 ) -> None:
     drawn = min(tile_count(play[CODE]), state.bag_size)
     left = state.bag_size - drawn * (play[SPAN] != 0)
-    phase = _phase(state.bag_size, left)
+    phase = phase_of(state.bag_size, left)
     if state.bag_size and left < BAG_STEPS:
         found.bag_left[left] = 1
-    found.leave[phase] = (play[EQUITY] / EQUITY_UNIT - play[SCORE]) / _GOOD_LEAVE
+    found.leave[phase] = (play[EQUITY] / EQUITY_UNIT - play[SCORE]) / GOOD_LEAVE
     found.tiles_kept[phase, tile_count(kept)] = 1
     for index in range(tile_count(kept)):
         found.letters[tile_at(kept, index) & LETTER, KEPT + (phase + 1) // 2] += 1
     if state.bag_size:
         _describe_draw(state, model, pool, kept, drawn, found.draw[phase])
+
+
+@inlined
+def _describe_replies(
+    state: Record, survey: Array, ahead: float, leave: float, found: Record
+) -> None:
+    """About the chance that the reply reaches each band of scores, times what else counts."""
+    is_closing, is_empty = 1.0 * (state.bag_size <= RACK_SIZE), 1.0 * (not state.bag_size)
+    total, factors = 0.0, (2.0, ahead, leave, is_closing, is_empty)
+    for band in range(WIDTH - 1, -1, -1):
+        total += max(survey[RATES + band], 0)
+        for scale, enough in enumerate((_FEW, _MANY)):
+            for row, factor in enumerate(factors):
+                found.replies[row, scale, band] = factor * total / (total + enough)
 
 
 @kernel
@@ -120,6 +103,7 @@ def describe_board(
 ) -> None:
     """`ahead` is from -1 to 1. An open board suits the seat that trails, and a good leave."""
     leave = found.leave[LATE] + found.leave[EARLY]
+    _describe_replies(state, survey, ahead, leave, found)
     total = 0.0
     for kind in range(OPENINGS - 1, -1, -1):  # so that each counts the better ones too
         total = survey[kind] + total * (kind + 1 != HOT_SPOTS and kind + 1 != BINGOS)

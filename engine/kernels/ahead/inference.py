@@ -38,7 +38,7 @@ KEPT, VALUE, REGRET = range(3)  # the columns of `guesses`
 
 
 @kernel
-def _random_tiles(state: Record, unseen: Array, count: int) -> int:
+def random_tiles(state: Record, unseen: Array, count: int) -> int:
     tiles = 0
     for index in range(count):
         other = index + random_below(state, len(unseen) - index)
@@ -66,7 +66,7 @@ def guess_leaves(
     state, seat, move = before[0], before[0].mover, made[0]
     used = tile_count(move[CODE])
     for guess in guesses:
-        rack = _random_tiles(state, unseen, size - used * (move[SPAN] != 0))
+        rack = random_tiles(state, unseen, size - used * (move[SPAN] != 0))
         for index in range(used * (move[SPAN] != 0)):
             rack = add_to_rack(rack, min(tile_at(move[CODE], index), BLANK))
         state.racks[seat] = rack

@@ -22,7 +22,8 @@ from engine.kernels.ahead.choosing import (
     stalls,
     value_choices,
 )
-from engine.kernels.ahead.features import describe_board, describe_follow_up, describe_leave
+from engine.kernels.ahead.closing import describe_closing
+from engine.kernels.ahead.features import describe_board, describe_leave
 from engine.kernels.ahead.model import (
     FEATURE_COUNT,
     FEATURES,
@@ -30,12 +31,13 @@ from engine.kernels.ahead.model import (
     PER_LETTER,
     PER_POINT,
     SEAT,
-    TILES,
     final_prospect,
     prospect,
 )
-from engine.kernels.ahead.openings import POOL, SURVEY, fill_pool, sums_of, survey_line
-from engine.kernels.jit import callee, entry, kernel
+from engine.kernels.ahead.network import PASS
+from engine.kernels.ahead.openings import SURVEY, sums_of, survey_line
+from engine.kernels.ahead.pool import POOL, TILES, fill_pool
+from engine.kernels.jit import callee, entry, inlined, kernel
 from engine.kernels.layout import (
     CODE,
     EQUITY,
@@ -72,18 +74,21 @@ class Desk(NamedTuple):
 
     trials: Array
     pools: Array
+    passes: Array
     seats: Array
     surveys: Array
     features: Array
     numbers: Array
 
 
-_DESK = tuple_of(Desk, STATES, array_of(POOL), array_of(SEAT), FLOATS, array_of(FEATURES), FLOATS)
+_DESK = tuple_of(
+    Desk, STATES, *map(array_of, (POOL, PASS, SEAT)), FLOATS, array_of(FEATURES), FLOATS
+)
 
 
 def new_desk(moves: int) -> Desk:
     numbers = np.zeros((moves, FEATURE_COUNT))
-    memory = np.zeros(1, STATE), np.zeros(1, POOL), np.zeros(MAX_PLAYERS, SEAT)
+    memory = np.zeros(1, STATE), np.zeros(1, POOL), np.zeros(1, PASS), np.zeros(MAX_PLAYERS, SEAT)
     return Desk(*memory, np.zeros((_LINE + 1, SURVEY)), numbers.reshape(-1).view(FEATURES), numbers)
 
 
@@ -117,8 +122,24 @@ def _list_moves(
     return found
 
 
+@inlined
+def _survey(
+    state: Record,
+    tables: Tables,
+    model: Record,
+    desk: Desk,
+    searcher: Searcher,
+    line: int,
+    row: int,
+) -> None:
+    work, pool, scratch = searcher.works[0], desk.pools[0], desk.passes[0]
+    survey_line(state, tables, model, work, searcher.slots, line, pool, scratch, desk.surveys[row])
+
+
 @kernel
-def _survey_after(state: Record, tables: Tables, desk: Desk, spare: Searcher, move: Array) -> None:
+def _survey_after(
+    state: Record, tables: Tables, model: Record, desk: Desk, spare: Searcher, move: Array
+) -> None:
     desk.trials[0] = state
     if move[SPAN]:
         _force_play(desk.trials, tables, move[CODE], move[SPAN])
@@ -127,22 +148,20 @@ def _survey_after(state: Record, tables: Tables, desk: Desk, spare: Searcher, mo
         surveys[_AFTER, index] = surveys[_BEFORE, index]
     for line in range(LINES):
         if trial.stamps[line] != state.stamps[line]:
-            survey_line(
-                trial, tables, spare.works[0], spare.slots, line, desk.pools[0], surveys[_LINE]
-            )
+            _survey(trial, tables, model, desk, spare, line, _LINE)
             for index in range(sums_of(state.letters + 1)):
                 surveys[_AFTER, index] += surveys[_LINE, index] - surveys[line, index]
 
 
 @kernel
-def _survey_before(state: Record, tables: Tables, desk: Desk, searcher: Searcher) -> None:
+def _survey_before(
+    state: Record, tables: Tables, model: Record, desk: Desk, searcher: Searcher
+) -> None:
     surveys = desk.surveys
     for index in range(sums_of(state.letters + 1)):
         surveys[_BEFORE, index] = 0
     for line in range(LINES):
-        survey_line(
-            state, tables, searcher.works[0], searcher.slots, line, desk.pools[0], surveys[line]
-        )
+        _survey(state, tables, model, desk, searcher, line, line)
         for index in range(sums_of(state.letters + 1)):
             surveys[_BEFORE, index] += surveys[line, index]
 
@@ -232,23 +251,24 @@ def judge_moves(
     ahead = 2 * _prospect_after(state, model, desk, seat, moves[0], 0.0)[0] - 1
     used = FEATURE_COUNT - PER_LETTER * (TILES - 1 - state.letters)
     if found > 1:
-        _survey_before(state, tables, desk, searcher)
+        _survey_before(state, tables, model, desk, searcher)
     for number in range(found):
         move, numbers, gain = moves[number], desk.numbers[number], 0.0
         if found > 1:
             kept = rack_after(state.racks[seat], move[CODE])
             for index in range(used):
                 numbers[index] = 0
-            describe_leave(state, model, pool, move, kept, desk.features[number])
-            _survey_after(state, tables, desk, spare, move)
-            describe_board(state, pool, desk.surveys[_AFTER], kept, ahead, desk.features[number])
+            features = desk.features[number]
+            describe_leave(state, model, pool, move, kept, features)
+            _survey_after(state, tables, model, desk, spare, move)
+            describe_board(state, pool, desk.surveys[_AFTER], kept, ahead, features)
             if state.bag_size <= RACK_SIZE:
                 trial = desk.trials[0]
                 trial.racks[seat] = searchable(kept)
                 trial.bag_size -= min(tile_count(move[CODE]) * (move[SPAN] != 0), state.bag_size)
                 borrow_lines(trial, searcher, spare)
-                describe_follow_up(
-                    desk.trials, tables, seat, state.bag_size, pool, spare, desk.features[number]
+                describe_closing(
+                    desk.trials, tables, seat, state.bag_size, pool, leaves, spare, features
                 )
             for index in range(used * (number > 0)):
                 gain += model.weights[index] * (numbers[index] - desk.numbers[0, index])

@@ -8,11 +8,13 @@ Floats here meet only the four operations, which round alike on every machine.
 
 import numpy as np
 
+from engine.kernels.ahead.network import NETWORK_ROWS
+from engine.kernels.ahead.pool import TILES
 from engine.kernels.jit import entry, inlined, kernel
 from engine.kernels.layout import INT, Array, Record, array_of
-from engine.limits import MAX_LETTERS, MAX_PLAYERS, MAX_TILES, RACK_SIZE
+from engine.kernels.vectors import WIDTH
+from engine.limits import MAX_PLAYERS, MAX_TILES, RACK_SIZE
 
-TILES = MAX_LETTERS + 1  # the blank first
 PER_POINT, PER_HELD, BY_ORDER = range(3)  # the columns of `wins`; the last has one for each seat
 
 BAG_STEPS = 17  # up to here, each size of the bag has a worth of its own
@@ -21,7 +23,8 @@ OPENINGS = 17  # the kinds of opening that `openings.py` counts
 
 KEPT, LANES, HOOKS, SPOTS, PER_LETTER = 0, 3, 9, 12, 14  # where each part of a letter's row starts
 
-# What `features.py` says of a move. Letters come last, so a short alphabet leaves zeros at the end.
+# What `features.py` and `closing.py` say of a move.
+# Letters come last, so a short alphabet leaves zeros at the end.
 FEATURES = np.dtype(
     [
         ("bag_left", "f8", BAG_STEPS),
@@ -30,6 +33,8 @@ FEATURES = np.dtype(
         ("draw", "f8", (len(PHASES), 3)),
         ("going_out", "f8", (RACK_SIZE + 1, 7)),  # by the tiles that the others hold
         ("follow_up", "f8", (len(PHASES), 2)),
+        ("exchange", "f8", (4, 2, 3, 8)),  # by doubt, an empty bag and who plays out
+        ("replies", "f8", (5, 2, WIDTH)),  # by factor, scale and band
         ("openings", "f8", (4, 2, OPENINGS)),
         ("letters", "f8", (TILES, PER_LETTER)),
     ]
@@ -38,11 +43,13 @@ FEATURE_COUNT = FEATURES.itemsize // 8
 
 MODEL = np.dtype(
     [
+        ("network", "f4", (NETWORK_ROWS, WIDTH)),
         ("wins", "f8", (MAX_TILES + 1, BY_ORDER + MAX_PLAYERS)),
         ("usual_leave", "f8"),
         ("per_final_point", "f8"),  # for a game that was played out without proof
         ("weights", "f8", FEATURE_COUNT),  # points
         ("shares", "f8", TILES),  # of the whole set
+        ("mean_tile", "f8"),  # and its points
         ("singles", "f8", TILES),  # a tile's value as a leave
         ("pairs", "f8", (TILES, TILES)),  # and what two add to that
     ]

@@ -1,23 +1,21 @@
 """The figures of docs/figures.md.
 
-python scripts/check_simulation.py [rollouts] [endgames] [inference] [calibration]
+python scripts/check_simulation.py [rollouts] [inference] [calibration]
 """
 
-import json
 import statistics
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import count
+from unittest.mock import patch
 
 import numpy as np
 
-from arena import Game, Leaves, Position
-from bots.endgame import solve
+from arena import Game, View
+from bots.champion import Champion
 from bots.keeper import Keeper
-from engine import kept_after
 
-ROOT = Path(__file__).parents[1]
 SEED = 7020
 
 
@@ -42,34 +40,25 @@ def rollouts() -> None:
     print(f"rollouts: {statistics.median(rounds):.1f} µs a position")
 
 
-def endgames() -> None:
-    lines = (ROOT / "tests/data/endgames.jsonl").read_text(encoding="utf-8").splitlines()
-    positions = [Position.from_cgp(json.loads(line)["cgp"], "classic") for line in lines]
-    rounds = []
-    for _ in range(7):
-        started = time.process_time()
-        found = list(map(solve, positions))
-        rounds.append(time.process_time() - started)
-    proven, searched = sum(each.exact for each in found), sum(each.positions for each in found)
-    print(f"endgames: {proven} proven in {statistics.median(rounds):.3f} s, {searched:,} positions")
-
-
 def inference() -> None:
-    """How much of the error in guessing the value of a leave goes, against random unseen tiles."""
-    leaves, rows = Leaves.load("classic"), []
-    for deal in range(2000):
-        playing = turns(Game("classic", seed=SEED, deal=deal))
-        game = next(game for game in playing if game.bag_size < 20 + deal % 60)
-        seat, move = game.mover, game.parse(Keeper().choose(game.view()))
-        kept = kept_after(move, game.rack)
-        game.play(move)
-        view = game.view()
-        draws = view.rng.permuted([list(view.unseen)] * 300, axis=1)[:, : len(kept)]
-        blind = statistics.fmean(leaves.value("".join(tiles)) for tiles in draws)
-        inferred = sum(p * leaves.value(tiles) for tiles, p in view.infer()[seat].items())
-        rows.append(np.subtract((blind, inferred), leaves.value(kept)))
-    blind, inferred = np.square(rows).mean(0)
-    print(f"inference: squared error {inferred:.0f} against {blind:.0f}")
+    """In close games against Keeper, Champion moves with and without it. Both moves are then
+    played out against the true rack."""
+    champion, gains = Champion(3000), []
+    for deal in count():
+        games = turns(Game("classic", seed=SEED, deal=deal))
+        game = next((game for game in games if 0 < game.bag_size <= 7), None)
+        if not game or abs(game.view().candidates()[0].chance - 0.5) > 0.35:
+            continue
+        with patch.object(View, "infer", return_value={}):
+            blind = champion.choose(game.copy().view())
+        moves = dict.fromkeys([champion.choose(game.copy().view()), blind])
+        racks = {1 - game.mover: game.racks[1 - game.mover]}
+        found = game.view().simulate(moves, 8, racks=racks, endgame=100 * (len(moves) > 1))
+        gains.append(found[0].chance - found[-1].chance)
+        if len(gains) == 2500:
+            break
+    error = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
+    print(f"inference: {statistics.fmean(gains):+.2%} ± {error:.2%} in {len(gains):,} games")
 
 
 def calibration() -> None:
@@ -93,6 +82,6 @@ def calibration() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rollouts, endgames, inference, calibration)}
+    parts = {part.__name__: part for part in (rollouts, inference, calibration)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,6 +1,7 @@
 """Fitting the chance of winning to self-play: a conditional logit for each band of bag sizes."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,7 @@ _RIDGE = 1.0
 _STEPS = 12  # of Newton's method
 _SCALES = 50.0, 20.0  # of a score and a holding, so that one ridge suits all the weights
 _LEAST_PER_POINT = 1e-4
+_STEEPEST_FALL = 2 / 3  # of a point's worth, from one band to the next
 
 
 def fit_wins(seen: Array) -> tuple[list[list[float]], float]:
@@ -22,7 +24,14 @@ def fit_wins(seen: Array) -> tuple[list[list[float]], float]:
         band = seen[(low <= bags) & (bags <= high)].astype(float)
         rows.append([round(band[:, 0, BAG].mean(), 1), *_logit(band)])
     leaves = seen[bags > 0, -1, HELD]
-    return rows, round(float(leaves.sum(dtype=float)) / max(len(leaves), 1), 2)
+    return _with_floors(rows), round(float(leaves.sum(dtype=float)) / max(len(leaves), 1), 2)
+
+
+def _with_floors(rows: list[list[float]]) -> list[list[float]]:
+    """With a full bag nobody has scored, so that band says little or nothing of a point's worth."""
+    for emptier, row in pairwise(rows):
+        row[1] = max(row[1], round(_STEEPEST_FALL * emptier[1], 5))
+    return rows
 
 
 def _bands(counts: Array) -> Iterator[tuple[int, int]]:

@@ -20,8 +20,8 @@ ROOT = Path(__file__).parents[2]
     ("rules", "players", "budget", "digest"),
     [
         ("classic", 2, {}, "13feebb299984925"),
-        ("lexeme", 2, {"budget": 600}, "d9640dcf139b7238"),
-        ("lexio", 3, {"budget": 600}, "86adb67d217b3149"),
+        ("lexeme", 2, {"budget": 600}, "740b785ce312e0cb"),
+        ("lexio", 3, {"budget": 600}, "aa6c5620a4160f34"),
         ("classic", 4, {"budget": 600}, "3a06f37993de8e6d"),
     ],
 )

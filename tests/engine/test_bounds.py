@@ -13,7 +13,14 @@ from engine.kernels.turns.turn import make_move
 HERE = Path(__file__).parent
 FILES = ["generators", "play_rules", "game", "ranking", "notation", "simulation", "network"]
 # These spend nearly all their time in the reference, or on many games alike.
-SLOW = ["reference_on_recorded", "played_and_built", "inference_finds", "calibrated", "foresees"]
+SLOW = [
+    "reference_on_recorded",
+    "played_and_built",
+    "inference_finds",
+    "calibrated",
+    "foresees",
+    "nearer",
+]
 
 
 @pytest.mark.long

@@ -280,6 +280,30 @@ def test_the_fit_recovers_known_chances():
     assert by_order == pytest.approx([0.4, 0, -0.4], abs=0.03)
 
 
+def test_a_point_keeps_its_worth_with_a_full_bag_though_nobody_has_scored():
+    dice, seen = np.random.default_rng(1), np.zeros((20_000, 2, 4))
+    seen[:10_000, :, BAG], seen[10_000:, :, BAG] = 70, 86
+    seen[:10_000, :, SCORE] = dice.normal(0, 40, (10_000, 2))
+    standing = 0.02 * seen[..., SCORE] + dice.gumbel(size=(20_000, 2))
+    seen[range(20_000), standing.argmax(1), WON] = 1
+    (earlier, full), _ = fit_wins(seen)
+    assert full[0] == 86 and 0.012 < full[1] < earlier[1] == pytest.approx(0.02, abs=0.002)
+
+
+@pytest.mark.parametrize("rules", ["classic", "lexeme", "lexio"])
+def test_a_shipped_evaluation_is_nearer_to_rollouts_than_equity_is(rules):
+    rows = []
+    for deal in range(50):
+        view = when_the_bag_holds(30 + deal, deal, rules).view()
+        found = view.simulate([move for move, _ in view.candidates(4)], 200, seed=deal)
+        moves = [each.move for each in found]
+        plain = [move.score + view.leaves.value(kept_after(move, view.rack)) for move in moves]
+        errors = np.array([[move.equity for move in moves], plain]) - [e.spread for e in found]
+        rows.append(errors.var(1))
+    judged, by_equity = np.sum(rows, 0)
+    assert judged < by_equity
+
+
 def test_a_stored_evaluation_of_format_1_still_judges_as_it_did():
     evaluation = Evaluation.load(DATA / "evaluation_format_1.json")
     found = when_the_bag_holds(40, 1).view().candidates(3, 20, evaluation)

@@ -1,5 +1,8 @@
 """The columns of a run's tables. Lists are in seat order, and seat 0 moves first."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pyarrow as pa
 
 GAMES = pa.schema(
@@ -78,3 +81,9 @@ GRADES = pa.schema(
         ("analyst", pa.int8()),  # its version. The first one's files lack the column
     ]
 )
+
+LATE = "late: "  # starts such a line of a move's `fault`
+
+
+def was_late(move: Mapping[str, Any]) -> bool:
+    return any(fault.startswith(LATE) for fault in (move["fault"] or "").splitlines())

@@ -70,15 +70,15 @@ def calibration() -> None:
             views = [game.view() for _ in turns(game)]
             view = views[deal * 7919 % len(views)]
             move = game.history[len(view.history)].move
-            (found,), (blind,) = (view.simulate(move, 20, racks=r) for r in (view.infer(100), None))
+            (found,) = view.simulate(move, 20, racks=view.infer(100))
             places = game.result.places  # type: ignore[union-attr]
-            rows.append((found.chance, blind.chance, (places[view.seat] == 1) / places.count(1)))
-        said, blindly, won = np.array(rows).T
+            rows.append((found.chance, (places[view.seat] == 1) / places.count(1)))
+        said, won = np.array(rows).T
         tenths = np.minimum(said * 10, 9).astype(int)
         points = [(said[tenths == n].mean(), won[tenths == n].mean()) for n in range(10)]
         worst = max(abs(x - y) for x, y in points)
         print(f"calibration: {rules}, {players} seats: off by at most {worst:.1%}")
-        print(f"  on average by {(said - won).mean():+.1%}, or {(blindly - won).mean():+.1%} blind")
+        print(f"  on average by {(said - won).mean():+.1%}")
 
 
 if __name__ == "__main__":

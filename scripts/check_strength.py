@@ -38,8 +38,8 @@ def champion(game_time: float | None = None, **params: Any) -> Entry:
     return {"name": "champion", "use": "champion", "params": params, "game_time": game_time}
 
 
-def magpie(game_time: float | None = None, **params: Any) -> Entry:
-    params |= {"folder": options.magpie, "options": "-rit true"}
+def magpie(game_time: float | None = None) -> Entry:
+    params = {"folder": options.magpie, "options": "-rit true"}
     entry = {"name": "magpie", "use": f"{ROOT}/configs/example_magpie.py:Magpie", "params": params}
     # Its searches overrun a short clock, which here costs it nothing.
     clock = {"game_time": game_time, "overtime": {"points": 0, "per": 60}}

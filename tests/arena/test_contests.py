@@ -78,7 +78,7 @@ def test_an_entry_reaches_nothing_but_its_own_even_when_it_is_borrowed(tmp_path,
     cached = next(cache_path("kernels").glob("*/*/*.nbi"))
     with socket.create_server(("127.0.0.1", 0)) as server:
         params = {
-            "write": [f"{tmp_path}/new", f"{sys.prefix}/new", "/dev/new"],
+            "write": [f"{tmp_path}/new", f"{sys.prefix}/lib/new", "/dev/new"],
             "port": server.getsockname()[1],
             "pid": os.getpid(),
         }

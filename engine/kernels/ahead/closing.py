@@ -30,12 +30,11 @@ _THEY_GO_OUT, _LEAVE_IS_PLAYED, _NEITHER = range(3)
 
 
 @kernel
-def _play_best(after: Array, tables: Tables, seat: int, searcher: Searcher) -> tuple[int, int]:
-    """Make a seat's best play by the searcher's values. Return its score, and the tiles left."""
+def _find_best(after: Array, tables: Tables, seat: int, searcher: Searcher) -> tuple[int, int]:
+    """Put a seat's best play in the searcher's row. Return its score, and the tiles left."""
     rack, play = after[0].racks[seat], searcher.row[0]
     if not (rack and search(after, tables, seat, searcher, searcher.row)):
         return 0, rack
-    _force_play(after, tables, play[CODE], play[SPAN])
     return play[SCORE], rack_after(rack, play[CODE])
 
 
@@ -61,9 +60,11 @@ def describe_closing(
         value_rack(after, other, leaves, searcher.values)
     else:
         value_closing(state, other, held + round(bag * pool.mean), searcher.values)
-    reply, theirs = _play_best(after, tables, other, searcher)
+    reply, theirs = _find_best(after, tables, other, searcher)
+    if kept and theirs != state.racks[other]:
+        _force_play(after, tables, searcher.row[0, CODE], searcher.row[0, SPAN])
     value_closing(state, seat, rack_points(state, theirs), searcher.values)
-    score, ours = _play_best(after, tables, seat, searcher)
+    score, ours = _find_best(after, tables, seat, searcher)
     left = rack_points(state, ours) / _BIG_TILE
 
     if bag:

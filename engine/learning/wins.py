@@ -1,7 +1,6 @@
 """Fitting the chance of winning to self-play: a conditional logit for each band of bag sizes."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,25 +12,20 @@ _RIDGE = 1.0
 _STEPS = 12  # of Newton's method
 _SCALES = 50.0, 20.0  # of a score and a holding, so that one ridge suits all the weights
 _LEAST_PER_POINT = 1e-4
-_STEEPEST_FALL = 2 / 3  # of a point's worth, from one band to the next
 
 
 def fit_wins(seen: Array) -> tuple[list[list[float]], float]:
     """The rows of `Learnt.wins`, and the mean value of a leave."""
+    # Until somebody has scored, a position says nothing of a point's worth, and would hide it.
+    if (has_score := seen[..., SCORE].any(1)).any():
+        seen = seen[has_score]
     bags = seen[:, 0, BAG].astype(int)
     rows = []
     for low, high in _bands(np.bincount(bags)):
         band = seen[(low <= bags) & (bags <= high)].astype(float)
         rows.append([round(band[:, 0, BAG].mean(), 1), *_logit(band)])
     leaves = seen[bags > 0, -1, HELD]
-    return _with_floors(rows), round(float(leaves.sum(dtype=float)) / max(len(leaves), 1), 2)
-
-
-def _with_floors(rows: list[list[float]]) -> list[list[float]]:
-    """With a full bag nobody has scored, so that band says little or nothing of a point's worth."""
-    for emptier, row in pairwise(rows):
-        row[1] = max(row[1], round(_STEEPEST_FALL * emptier[1], 5))
-    return rows
+    return rows, round(float(leaves.sum(dtype=float)) / max(len(leaves), 1), 2)
 
 
 def _bands(counts: Array) -> Iterator[tuple[int, int]]:
@@ -39,7 +33,8 @@ def _bands(counts: Array) -> Iterator[tuple[int, int]]:
     low = 0
     for high in range(len(counts)):
         inside, beyond = counts[low : high + 1].sum(), counts[high + 1 :].sum()
-        is_enough = min(inside, beyond) >= _BAND and high - low >= (low - 12) // 5
+        is_wide = min(high - low, len(counts) - 2 - high) >= (low - 12) // 5  # and so is the rest
+        is_enough = min(inside, beyond) >= _BAND and is_wide
         if inside and (is_enough or not high or not beyond):
             yield low, high
             low = high + 1

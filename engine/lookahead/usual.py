@@ -18,7 +18,7 @@ from engine.lookahead.evaluation import Evaluation, evaluation_in
 from engine.rules.lexicon import Lexicon
 from engine.rules.rules import Rules
 
-_METHOD = 3  # of learning. Raise it when that changes, and the cache is filled anew
+_METHOD = 4  # of learning. Raise it when that changes, and the cache is filled anew
 
 
 class Wanted(NamedTuple):

@@ -16,11 +16,11 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, 0, "5d7130f599b9ab4e"),
-        ("classic", 2, 3000, "731a27e711bd14f0"),
-        ("lexeme", 2, 600, "740b785ce312e0cb"),
-        ("lexio", 3, 600, "d287523cd966dea4"),
-        ("classic", 4, 600, "53b71d3f82e005f4"),
+        ("classic", 2, 0, "a6036343a4a5748c"),
+        ("classic", 2, 3000, "ef5e0f0242887aed"),
+        ("lexeme", 2, 600, "7d29ff38403403a9"),
+        ("lexio", 3, 600, "522600c89ede089b"),
+        ("classic", 4, 600, "b2262aa4bc48e8d1"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

@@ -19,10 +19,10 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize(
     ("rules", "players", "budget", "digest"),
     [
-        ("classic", 2, {}, "13feebb299984925"),
-        ("lexeme", 2, {"budget": 600}, "740b785ce312e0cb"),
-        ("lexio", 3, {"budget": 600}, "aa6c5620a4160f34"),
-        ("classic", 4, {"budget": 600}, "3a06f37993de8e6d"),
+        ("classic", 2, {}, "4b9f5452683154fc"),
+        ("lexeme", 2, {"budget": 600}, "09793c99c0aa52b6"),
+        ("lexio", 3, {"budget": 600}, "073f4efbc00ef6bf"),
+        ("classic", 4, {"budget": 600}, "36905a1bd0097a31"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

@@ -286,8 +286,14 @@ def test_a_point_keeps_its_worth_with_a_full_bag_though_nobody_has_scored():
     seen[:10_000, :, SCORE] = dice.normal(0, 40, (10_000, 2))
     standing = 0.02 * seen[..., SCORE] + dice.gumbel(size=(20_000, 2))
     seen[range(20_000), standing.argmax(1), WON] = 1
-    (earlier, full), _ = fit_wins(seen)
-    assert full[0] == 86 and 0.012 < full[1] < earlier[1] == pytest.approx(0.02, abs=0.002)
+    rows, _ = fit_wins(seen)
+    assert [row[1] for row in rows] == pytest.approx([0.02], abs=0.002)
+
+
+@pytest.mark.parametrize("rules", ["classic", "lexeme", "lexio"])
+def test_a_shipped_point_is_worth_nearly_as_much_after_one_move_as_after_four(rules):
+    for rows in when_the_bag_holds(40, 0, rules).view().evaluation._learnt.wins.values():
+        assert rows[-1][1] > 0.8 * rows[-2][1]
 
 
 @pytest.mark.parametrize("rules", ["classic", "lexeme", "lexio"])

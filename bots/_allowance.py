@@ -9,7 +9,7 @@ _FIRST_GUESS = 15_000  # positions a second, on the low side
 _WEIGHT = 20  # positions that the guess counts as
 _MOVE_SHARE = 0.7  # of a move's own limit, at most
 _RESERVE = 0.035  # seconds: a search overruns by a few ms, and a busy machine can add 20
-_AMBITION = 1.5  # since a search stops as soon as the choice is clear
+_AMBITION = 3  # since a search stops as soon as the choice is clear, on average before half time
 _QUICK_MOVE = 0.001  # seconds, with no search
 _TILES_A_MOVE, _MOVES_ON_AN_EMPTY_BAG = 4.3, 2.5
 # What a second gains, against one in the middle game, by the tiles in the bag.

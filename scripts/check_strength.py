@@ -50,7 +50,7 @@ def matches(part: str) -> dict[str, Match]:
     return {
         "champion": {
             "Champion, budget 0": Match(champion(budget=0), KEEPER, 20_000, 1),
-            "Champion, 0.2 s": Match(champion(0.2), KEEPER, 4000, 1),
+            "Champion, 0.1 s": Match(champion(0.1), KEEPER, 4000, 1),
             "Champion, 1.5 s": Match(champion(1.5), KEEPER, 600, 15),
         },
         "magpie": {

@@ -105,8 +105,8 @@ def test_a_short_game_clock_goes_to_close_games_at_the_end_of_the_bag(monkeypatc
         monkeypatch.setattr(View, "game_time_left", (clock, clock))
         return _allowance.seconds_for_move(when_the_bag_holds(bag, 0).view(), chance)
 
-    assert seconds(0.2, 60, 0.5) == 0 < seconds(2, 60, 0.5) < seconds(2, 5, 0.5) / 4
-    assert seconds(0.07, 14, 0.5) == 0 < seconds(2, 14, 0.5) < seconds(2, 5, 0.5)
+    assert seconds(0.15, 60, 0.5) == 0 < seconds(2, 60, 0.5) < seconds(2, 5, 0.5) / 4
+    assert seconds(0.06, 14, 0.5) == 0 < seconds(2, 14, 0.5) < seconds(2, 5, 0.5)
     assert 0 < 4 * seconds(2, 10, 0.999) < seconds(2, 10, 0.5)
     assert 0.1 < seconds(0.2, 5, 0.5) < 0.2 - 0.035
     assert seconds(0.035, 5, 0.5) == 0

@@ -5,6 +5,7 @@ Its file is a leave file with one more field.
 
 from __future__ import annotations
 
+import logging
 import os
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +29,8 @@ from engine.rules.rules import Rules
 FEATURE_SIZES = {name: FEATURES[name].itemsize // 8 for name in FEATURES.names or ()}
 REMEDY = "`arena train --evaluation` writes a new one."
 _SURER = 2  # how much more a lead means when played out than when the bag has just run out
+
+_log = logging.getLogger("arena.engine")
 
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -57,6 +60,12 @@ class Learnt(BaseModel):
             raise ValueError("`network` is malformed")
         return self
 
+    @property
+    def is_misfitted(self) -> bool:
+        """0.1.0 could find a point worthless with a full bag, and its weights were then noise."""
+        rows = self.wins.get(min(self.wins, default=0), [])
+        return self.format == 1 and len(rows) > 1 and rows[-1][1] < rows[-2][1] / 2
+
 
 class Evaluation:
     """What `view.candidates`, `view.simulate` and `view.infer` know of a rule set.
@@ -75,7 +84,10 @@ class Evaluation:
     def load(path: str | os.PathLike[str]) -> Evaluation:
         """Read a file from `arena train --evaluation`."""
         expect(path, str | os.PathLike, "the path of a file from `arena train --evaluation`")
-        return evaluation_in(read_leave_file(Path(path).expanduser()))
+        evaluation = evaluation_in(read_leave_file(Path(path).expanduser()))
+        if evaluation._learnt.is_misfitted:
+            _log.warning("%s has a fault of Arena 0.1.0, and misjudges moves. %s", path, REMEDY)
+        return evaluation
 
     @property
     def players(self) -> list[int]:

@@ -321,6 +321,17 @@ def test_a_stored_evaluation_of_format_1_still_judges_as_it_did():
     ]
 
 
+@pytest.mark.parametrize(("per_point", "is_named"), [(0.013, False), (0.0001, True)])
+def test_an_old_evaluation_that_misfitted_the_full_bag_says_so(
+    tmp_path, caplog, per_point, is_named
+):
+    fields = json.loads((DATA / "evaluation_format_1.json").read_text())
+    fields["evaluation"]["wins"]["2"].append([84, per_point, 0.02, 0.1, -0.1])
+    (path := tmp_path / "e.json").write_text(json.dumps(fields))
+    assert Evaluation.load(path).players == [2]
+    assert ("e.json has a fault of Arena 0.1.0" in caplog.text) == is_named
+
+
 def test_a_stored_evaluation_of_format_2_still_judges_as_it_did():
     evaluation = Evaluation.load(DATA / "evaluation_format_2.json")
     views = [when_the_bag_holds(bag, 1).view() for bag in (40, 0)]

@@ -55,7 +55,7 @@ def inference() -> None:
         racks = {1 - game.mover: game.racks[1 - game.mover]}
         found = game.view().simulate(moves, 8, racks=racks, endgame=100 * (len(moves) > 1))
         gains.append(found[0].chance - found[-1].chance)
-        if len(gains) == 2500:
+        if len(gains) == 12_000:
             break
     error = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
     print(f"inference: {statistics.fmean(gains):+.2%} ± {error:.2%} in {len(gains):,} games")

@@ -15,7 +15,7 @@ class TimeUse(NamedTuple):
     clock: TimeControl | None
     seconds_per_game: float
     most_seconds: float
-    overtime_games: int  # in which it paid for some
+    overtime_games: int  # in which it paid for some, or ended with some that was free
     penalty_per_game: float
     time_losses: int
 
@@ -35,11 +35,13 @@ def time_use(source: Games, clocks: Mapping[str, TimeControl | None]) -> dict[st
     for number, (name, clock) in enumerate(clocks.items()):
         if not (own := seating == number).any():
             continue
-        seconds = used[own] / 1e6
-        if clock:  # the move that it lost on has no row, and took all that was left
+        seconds, paid = used[own] / 1e6, penalties[own]
+        is_over = paid > 0
+        if clock:
+            is_over |= seconds > clock.game_time + clock.increment * np.maximum(turns[own] - 1, 0)
+            # The move that it lost on has no row, and took all that was left.
             whole = clock.most_us([]) / 1e6 + clock.increment * turns[own]
             seconds = np.where(lost[own], whole, seconds)
-        paid = penalties[own]
-        figures = float(seconds.mean()), float(seconds.max()), int(np.count_nonzero(paid))
+        figures = float(seconds.mean()), float(seconds.max()), int(is_over.sum())
         found[name] = TimeUse(clock, *figures, float(paid.mean()), int(lost[own].sum()))
     return found

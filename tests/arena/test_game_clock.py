@@ -127,6 +127,13 @@ def test_every_kind_of_bot_sees_all_clocks(tmp_path, kind):
         assert row["penalties"] == [0, 0]
 
 
+def test_overtime_that_costs_nothing_is_counted_too(tmp_path):
+    keys = {"game_time": 0.1, "overtime": {"points": 0, "per": 60}}
+    uses = match(tmp_path, {"params": {"nap": 0.3}}, **keys).ratings["time_use"]
+    assert (uses["mine"]["overtime_games"], uses["mine"]["penalty_per_game"]) == (2, 0)
+    assert uses["sharp"]["overtime_games"] == 0
+
+
 def test_overtime_is_in_the_scores_and_in_all_that_tells_of_them(overtime, tmp_path):
     for row in overtime.games.to_pylist():
         seat = row["bots"].index("mine")

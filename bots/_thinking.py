@@ -13,7 +13,6 @@ _AT_A_GLANCE = (6, 6), (8, 8), (20, 25)
 _IN_DEPTH = (16, 14), (40, 45)
 _FINALISTS = 10, 30  # of those, the best by the evaluation are simulated
 _SMALL_PLAYS = 400  # at most, beside those
-_INFERENCE = 0.12  # of the allowance
 _MOST_POSITIONS = 5_000_000  # for an endgame on the clock
 
 
@@ -24,18 +23,15 @@ def glance(view: View, evaluation: Evaluation | None) -> list[Candidate]:
 def think(
     view: View, evaluation: Evaluation | None, allowance: Budget, *, thorough: bool
 ) -> list[Candidate]:
-    """The best first. Late on, `thorough` infers the other racks and searches every draw."""
+    """The best first. Late on, `thorough` searches every draw."""
     if not view.bag_size and len(view.scores) == 2:
         return [_finish(view, allowance)]
     candidates = view.candidates(*_IN_DEPTH[_is_closing(view)], evaluation)
     del candidates[_FINALISTS[_is_closing(view)] :]
-    guesses = int(min(_INFERENCE * allowance.left / (len(view.scores) - 1), 10_000))
-    if len(candidates) == 1 or not guesses:
+    if len(candidates) == 1:
         return candidates
-    # Earlier in the game, the same positions gain as much when they go to rollouts.
-    racks = view.infer(guesses, evaluation=evaluation) if thorough and _is_closing(view) else {}
-    allowance.spend(guesses * len(racks))
-    simulate = partial(view.simulate, racks=racks, evaluation=evaluation)
+    # No `view.infer`: it wins no more games than spending the same positions on rollouts.
+    simulate = partial(view.simulate, evaluation=evaluation)
     if thorough and (room := room_for_every_draw(view, allowance)) >= 2 * len(candidates):
         spare = min(room // 2 - len(candidates), _SMALL_PLAYS)  # the other half is for searching
         candidates += _small_plays(view, evaluation or view.evaluation, candidates, spare)

@@ -16,8 +16,7 @@ _NOTED = 3
 class Champion(Bot):
     """Simulates its best moves by a learnt evaluation, and searches the end of the game.
 
-    At the end of the bag it infers the other racks from their moves, and with two seats searches
-    the last draws and the endgame.
+    With two seats it searches the last draws of the bag, and the endgame.
 
     `budget` is how many positions it may look at for one move, or else `seconds` how long it may
     think. With neither it shares out a game clock, if there is one. `evaluation` is a file from

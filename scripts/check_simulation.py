@@ -1,19 +1,16 @@
 """The figures of docs/figures.md.
 
-python scripts/check_simulation.py [rollouts] [inference] [calibration]
+python scripts/check_simulation.py [rollouts] [calibration]
 """
 
 import statistics
 import sys
 import time
 from collections.abc import Iterator
-from itertools import count
-from unittest.mock import patch
 
 import numpy as np
 
-from arena import Game, View
-from bots.champion import Champion
+from arena import Game
 from bots.keeper import Keeper
 
 SEED = 7020
@@ -40,27 +37,6 @@ def rollouts() -> None:
     print(f"rollouts: {statistics.median(rounds):.1f} µs a position")
 
 
-def inference() -> None:
-    """In close games against Keeper, Champion moves with and without it. Both moves are then
-    played out against the true rack."""
-    champion, gains = Champion(3000), []
-    for deal in count():
-        games = turns(Game("classic", seed=SEED, deal=deal))
-        game = next((game for game in games if 0 < game.bag_size <= 7), None)
-        if not game or abs(game.view().candidates()[0].chance - 0.5) > 0.35:
-            continue
-        with patch.object(View, "infer", return_value={}):
-            blind = champion.choose(game.copy().view())
-        moves = dict.fromkeys([champion.choose(game.copy().view()), blind])
-        racks = {1 - game.mover: game.racks[1 - game.mover]}
-        found = game.view().simulate(moves, 8, racks=racks, endgame=100 * (len(moves) > 1))
-        gains.append(found[0].chance - found[-1].chance)
-        if len(gains) == 12_000:
-            break
-    error = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
-    print(f"inference: {statistics.fmean(gains):+.2%} ± {error:.2%} in {len(gains):,} games")
-
-
 def calibration() -> None:
     """One turn of each game is taken, so the points are independent."""
     for rules, players in (("classic", 2), ("lexeme", 2), ("lexio", 4)):
@@ -82,6 +58,6 @@ def calibration() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rollouts, inference, calibration)}
+    parts = {part.__name__: part for part in (rollouts, calibration)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -17,10 +17,10 @@ QUICK = "15/15/15/15/15/15/15/5QUICK5/15/15/15/15/15/15/15"
     ("rules", "players", "budget", "digest"),
     [
         ("classic", 2, 0, "a6036343a4a5748c"),
-        ("classic", 2, 3000, "ef5e0f0242887aed"),
-        ("lexeme", 2, 600, "7d29ff38403403a9"),
-        ("lexio", 3, 600, "522600c89ede089b"),
-        ("classic", 4, 600, "b2262aa4bc48e8d1"),
+        ("classic", 2, 3000, "5815c34f14bdcb41"),
+        ("lexeme", 2, 600, "09793c99c0aa52b6"),
+        ("lexio", 3, 600, "073f4efbc00ef6bf"),
+        ("classic", 4, 600, "36905a1bd0097a31"),
     ],
 )
 def test_golden_games(rules, players, budget, digest):

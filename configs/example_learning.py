@@ -5,6 +5,7 @@
 
 The network learns what a move is worth beyond its score, by Q-learning against Sharp. It sees the
 tiles kept and the size of the bag. `boards` and `unseen` are there for a larger one.
+Its weights go to `example_learning.pt`, in the working directory.
 """
 
 import torch
@@ -73,8 +74,9 @@ def train(steps=600, games=256):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)  # the model is too small for more
-    torch.save(train().state_dict(), "net.pt")
-    net = {"name": "net", "use": f"{__file__}:Net", "params": {"weights": "net.pt"}}
+    weights = "example_learning.pt"
+    torch.save(train().state_dict(), weights)
+    net = {"name": "net", "use": f"{__file__}:Net", "params": {"weights": weights}}
     config = {"rules": RULES, "games": 1000, "bots": [net, "sharp"], "backend": "local"}
     row = next(row for row in arena.run(config).ratings["ratings"] if row["name"] == "net")
     print(f"net is {row['elo']:+.0f} Elo from sharp ({row['low']:+.0f} to {row['high']:+.0f}).")

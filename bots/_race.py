@@ -3,7 +3,6 @@
 Both return the moves with their chances, the best first.
 """
 
-from collections.abc import Callable
 from math import comb, sqrt
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots._allowance import Budget
-from engine import Candidate, Estimate, Move, View
-
-Simulate = Callable[..., list[Estimate]]  # `View.simulate`, with what the bot knows
+from engine import Candidate, Estimate, Evaluation, Move, View
 
 _PER_POINT = 0.0002  # of spread, in wins: keeps a game that is all but decided worth playing well
 _HEATS = 12  # about, if no move drops out early
@@ -31,7 +28,7 @@ _GAMBLE = 0.5  # of a small play's chance that is left, about, once the reply is
 
 
 def race(
-    view: View, candidates: list[Candidate], simulate: Simulate, allowance: Budget
+    view: View, candidates: list[Candidate], evaluation: Evaluation | None, allowance: Budget
 ) -> list[Candidate]:
     """Sample in heats. After each, a move drops out if it is unlikely to catch the leader."""
     players, whole = len(view.scores), allowance.left
@@ -46,7 +43,8 @@ def race(
         positions = min(allowance.left, max(whole / _HEATS, _HEAT) + cost * len(moves))
         if (samples := int(min(positions / (cost * len(moves)), 10_000))) < 1:
             break
-        heat = simulate(moves, samples)
+        # No `view.infer`: it wins no more games than spending the same positions on rollouts.
+        heat = view.simulate(moves, samples, evaluation=evaluation)
         allowance.spend(spent := sum(each.positions for each in heat))
         cost = spent / (samples * len(moves))
         chances = np.hstack([chances, [each.chances for each in heat]])
@@ -132,12 +130,14 @@ class _Tried(NamedTuple):
 
 
 def search_draws(
-    candidates: list[Candidate], simulate: Simulate, allowance: Budget
+    view: View, candidates: list[Candidate], evaluation: Evaluation | None, allowance: Budget
 ) -> list[Candidate]:
     """Try every draw with greedy endgames. Then search those of whichever move may be the best."""
 
     def attempt(move: Move, endgame: int) -> Estimate:
-        (found,) = simulate([move], "all", endgame=endgame, seconds=allowance.seconds)
+        (found,) = view.simulate(
+            [move], "all", endgame=endgame, seconds=allowance.seconds, evaluation=evaluation
+        )
         allowance.spend(found.positions)
         return found
 

@@ -30,13 +30,11 @@ def think(
     del candidates[_FINALISTS[_is_closing(view)] :]
     if len(candidates) == 1:
         return candidates
-    # No `view.infer`: it wins no more games than spending the same positions on rollouts.
-    simulate = partial(view.simulate, evaluation=evaluation)
     if thorough and (room := room_for_every_draw(view, allowance)) >= 2 * len(candidates):
         spare = min(room // 2 - len(candidates), _SMALL_PLAYS)  # the other half is for searching
         candidates += _small_plays(view, evaluation or view.evaluation, candidates, spare)
-        return search_draws(candidates, simulate, allowance)
-    return race(view, candidates, simulate, allowance)
+        return search_draws(view, candidates, evaluation, allowance)
+    return race(view, candidates, evaluation, allowance)
 
 
 def _small_plays(

@@ -50,7 +50,7 @@ def test_the_hidden_tiles_make_no_difference():
 @pytest.mark.parametrize("bag", [60, 10])
 def test_a_close_race_spends_most_of_its_budget_and_little_more(bag, budget):
     view, allowance = when_the_bag_holds(bag, 1).view(), Budget(budget)
-    race(view, view.candidates(1, 0)[:1] * 2, view.simulate, allowance)
+    race(view, view.candidates(1, 0)[:1] * 2, None, allowance)
     assert -30 <= allowance.left < budget / 2  # a heat that is begun is finished
 
 

@@ -13,6 +13,7 @@ import psutil
 import arena
 from arena.plan import load_config
 from arena.store import StoredRun
+from arena.system import kill_all
 from arena.tournament import Manner, play_run
 
 ROOT = Path(__file__).parents[1]
@@ -61,8 +62,7 @@ class Background:
         return self
 
     def __exit__(self, *error):
-        for process in self.processes():
-            process.kill()
+        kill_all(self.processes())
         self.process.communicate()
 
     def processes(self):
